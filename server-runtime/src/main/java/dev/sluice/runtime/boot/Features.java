@@ -22,6 +22,7 @@ import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.undo.LoadRemover;
 import dev.sluice.runtime.source.files.undo.LoadStore;
 import dev.sluice.runtime.source.files.undo.RunLoadAssigner;
+import dev.sluice.runtime.source.files.undo.UndoReporter;
 import dev.sluice.runtime.source.files.undo.Undos;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
@@ -96,13 +97,22 @@ final class Features {
                 catalog.pipelines(),
                 catalog.connectors(),
                 Duration.ofSeconds(platform.settings().delivery().outageSeconds()));
+        var reporter = new UndoReporter(runs, remover, sent::countByTarget);
         var repeats = new RepeatRunner.Services(
-                new RepeatRules(catalog.pipelines(), undoEnabled), remover, loadStore, failures.ofRuns(), sent);
+                new RepeatRules(catalog.pipelines(), undoEnabled),
+                remover,
+                reporter,
+                loadStore,
+                failures.ofRuns(),
+                sent);
         var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner, repeats);
 
         var undos = new Undos(platform.mongo(), workflows, remover);
-        undos.serve(runs, failures.ofRuns(), routes);
-        undos.startExpiry(Duration.ofDays(platform.settings().undo().retentionDays()), catalog.deletionCleanup());
+        undos.serve(runs, reporter, failures.ofRuns(), routes);
+        undos.startExpiry(
+                Duration.ofDays(platform.settings().undo().retentionDays()),
+                catalog.deletionCleanup(),
+                platform.vault());
         files.addWebhookTo(served, platform);
         new SuggestionRoutes(failures.records(), files.sampler()).addTo(routes);
         failureWiring.serveRepairs(platform, catalog, files, eventSamples, routes);

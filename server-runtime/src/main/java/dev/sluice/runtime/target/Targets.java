@@ -59,6 +59,7 @@ public final class Targets implements AutoCloseable {
     private final Map<ConnectorType, Registration<?, ?>> drivers = new EnumMap<>(ConnectorType.class);
     private final BuiltInMongoDriver builtInMongo;
     private final MongoDriver mongo;
+    private final PostgresDriver postgres = new PostgresDriver();
     private final UndoNotes mongoNotes;
     private final BuiltInBucketDriver builtInBucket;
 
@@ -72,7 +73,7 @@ public final class Targets implements AutoCloseable {
         add(ConnectorType.LOCAL_MONGODB, BuiltIn.class, MongoTarget.class, builtInMongo);
         add(ConnectorType.LOCAL_OBJECTS, BuiltIn.class, BucketTarget.class, builtInBucket);
         add(ConnectorType.MONGODB, MongoConnector.class, MongoTarget.class, mongo);
-        add(ConnectorType.POSTGRES, PostgresConnector.class, PostgresTarget.class, new PostgresDriver());
+        add(ConnectorType.POSTGRES, PostgresConnector.class, PostgresTarget.class, postgres);
         add(ConnectorType.S3, S3Connector.class, BucketTarget.class, new BucketDriver(database));
         add(ConnectorType.HTTP, HttpConnector.class, HttpTarget.class, http);
         add(ConnectorType.SLACK, SlackConnector.class, SlackTarget.class, new SlackDriver(http));
@@ -115,6 +116,11 @@ public final class Targets implements AutoCloseable {
     /** The target's kind must declare {@link Capability#UNDO}, and be that of {@code connector}. */
     public UndoLog undoLog(LivePipeline pipeline, Target target, Connector connector) {
         return of(target.type()).undoLog(pipeline, target, connector);
+    }
+
+    /** For a pipeline that no longer exists. */
+    public UndoLog postgresUndoLog(String name, Connector connector, PostgresTarget target) {
+        return postgres.undoLog(name, (PostgresConnector) connector.options(), target);
     }
 
     /** Deletes what Sluice's own database holds about a deleted pipeline's loads, which includes users' values. */

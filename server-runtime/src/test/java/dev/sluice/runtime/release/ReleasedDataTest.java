@@ -37,7 +37,9 @@ class ReleasedDataTest {
             var done = new CatalogApi.OfPipeline(PipelineRef.parse("acme/markets/done"));
             assertThat(runtime.api().call(AnswerApi.HISTORY, done).lastFile().columns())
                     .containsExactly("name", "price");
-            new WorkInFlight(runtime, sink, scratch).finish(external);
+            var work = new WorkInFlight(runtime, sink, scratch);
+            work.finish(external);
+            work.repeatReplaceAndUndo(external);
             assertThat(HomeFormat.check(runtime.home())).isEqualTo(HomeFormat.CURRENT);
             assertThat(runtime.mongo()
                             .getDatabase("sluice")

@@ -125,6 +125,46 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         assertThat(failures("done", "archived")).containsExactlyInAnyOrderElementsOf(ARCHIVED);
     }
 
+    /** After {@link #finish}, for runs of a release that kept nothing for an undo. One had ended, and one was half done. */
+    void repeatReplaceAndUndo(ExternalState before) {
+        for (String code : List.of("done", "half")) {
+            String run = receipt(code).path("runId").asText();
+            assertThat(receipt(code).path("undoable").asBoolean()).isFalse();
+            assertThat(runtime.cli(
+                                    "ingest",
+                                    file("new.csv", "name,price\nnew,1\n"),
+                                    "--pipeline",
+                                    path(code),
+                                    "--replaces",
+                                    run)
+                            .err())
+                    .contains("an earlier release");
+            assertThat(cli("runs", "again", run, "--wait").out()).contains("cannot be taken back");
+            assertThat(failures(code, "open")).as(code).isEmpty();
+        }
+        countAtTheTargets(before.httpTarget());
+
+        for (String code : List.of("done", "half", "held")) {
+            List<String> rows = stored(code);
+            JsonNode undo = cli("runs", "undo", receipt(code).path("runId").asText(), "--wait", "--json")
+                    .json();
+            JsonNode store = undo.path("targets")
+                    .valueStream()
+                    .filter(part -> part.path("target").asText().equals("store"))
+                    .findFirst()
+                    .orElseThrow();
+            int events = code.equals("done") ? 2 : 0;
+            assertThat(rows)
+                    .as("%s", undo)
+                    .hasSize(stored(code).size() + store.path("removed").asInt());
+            assertThat(stored(code))
+                    .as("%s", undo)
+                    .hasSize(store.path("notUndone").asInt() + events);
+            assertThat(receipt(code).path("status").asText().equals("undone"))
+                    .isEqualTo(stored(code).size() == events);
+        }
+    }
+
     /** Runs a replay with so many steps that its workflow continues as new. */
     void replayAtLength() {
         save(pipeline("long", false));

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,7 +35,7 @@ public final class DeletionCleanup {
     private final List<PendingWork> features = new CopyOnWriteArrayList<>();
     private final List<Consumer<DeletedPipeline>> cleanups = new CopyOnWriteArrayList<>();
 
-    private final List<Function<LivePipeline, Runnable>> preparations = new CopyOnWriteArrayList<>();
+    private final List<Consumer<LivePipeline>> preparations = new CopyOnWriteArrayList<>();
 
     public DeletionCleanup(DeletedPipelines deleted, PipelineClosures closures) {
         this.deleted = deleted;
@@ -54,24 +53,19 @@ public final class DeletionCleanup {
         cleanups.add(cleanup);
     }
 
-    /**
-     * For a cleanup that needs the pipeline's versions or connectors. {@code prepare} changes nothing. What it returns is
-     * run once, after the deletion, and must not block.
-     */
-    public void beforeDeleting(Function<LivePipeline, Runnable> prepare) {
+    /** For a cleanup that needs the pipeline's versions or connectors. The deletion may still be refused afterwards. */
+    public void beforeDeleting(Consumer<LivePipeline> prepare) {
         preparations.add(prepare);
     }
 
-    List<Runnable> prepare(List<LivePipeline> pipelines) {
-        List<Runnable> prepared = new ArrayList<>();
+    void prepare(List<LivePipeline> pipelines) {
         for (LivePipeline pipeline : pipelines) {
             try {
-                preparations.forEach(prepare -> prepared.add(prepare.apply(pipeline)));
+                preparations.forEach(prepare -> prepare.accept(pipeline));
             } catch (RuntimeException e) {
                 LOG.warn("Something of {} cannot be cleaned up after its deletion: {}", pipeline.ref(), e.toString());
             }
         }
-        return prepared;
     }
 
     public void start(Scheduler scheduler, CatalogWrites catalog) {

@@ -83,8 +83,8 @@ public record DeletionService(
         try {
             closures.close(deletionId, requested.pipelines());
             drain(deletionId, requested);
-            List<Runnable> afterwards = cleanup.prepare(requested.pipelines());
-            Impact lost = writes.write(session -> {
+            cleanup.prepare(requested.pipelines());
+            return writes.write(session -> {
                 DeletionScope scope = currentScope.get();
                 if (!closures.allClosedBy(session, deletionId, scope.pipelines())) {
                     throw ApiException.conflict(
@@ -94,8 +94,7 @@ public record DeletionService(
                 remove(session, scope);
                 return impact;
             });
-            afterwards.forEach(Runnable::run);
-            return lost;
+
         } catch (RuntimeException e) {
             closures.reopen(deletionId);
             throw e;

@@ -48,6 +48,7 @@ public record BuiltInMongoDriver(MongoClient client, MongoDatabase own, UndoNote
         return new MongoUndoLog(
                 name,
                 MongoWriter.place(databaseOf(pipeline.ref().project()), target),
+                !target.keyFields().isEmpty(),
                 notes,
                 () -> writer(pipeline, name, target));
     }

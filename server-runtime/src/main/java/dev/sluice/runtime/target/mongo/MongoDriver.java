@@ -79,6 +79,7 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
         return new MongoUndoLog(
                 name,
                 MongoWriter.place(connector.database(), target),
+                !target.keyFields().isEmpty(),
                 notes,
                 () -> writer(pipeline, name, connector, target));
     }

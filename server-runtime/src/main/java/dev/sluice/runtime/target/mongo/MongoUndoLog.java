@@ -34,11 +34,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param writer opens the target's writer, which knows the collection and its notes. It may throw as a write does
  */
-record MongoUndoLog(String connector, String place, UndoNotes notes, Supplier<MongoWriter> writer) implements UndoLog {
+record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes notes, Supplier<MongoWriter> writer)
+        implements UndoLog {
     private static final Duration STEP = Duration.ofSeconds(2);
     private static final int EXAMPLES = 10;
 
     private record Page(NoteEditor editor, List<NoteEntry> entries) {}
+
+    @Override
+    public String scope() {
+        return place + " " + keyed;
+    }
 
     @Override
     public Result preview(Set<String> loads) throws InterruptedException {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Writes to PostgreSQL tables. */
 public final class PostgresDriver implements TargetDriver<PostgresConnector, PostgresTarget> {
     private final ConnectionPools pools = new ConnectionPools();
-    private final Set<String> upgraded = ConcurrentHashMap.newKeySet();
+    private final Set<String> doneOnce = ConcurrentHashMap.newKeySet();
 
     @Override
     public List<String> hosts(String name, PostgresConnector connector) {
@@ -31,11 +31,15 @@ public final class PostgresDriver implements TargetDriver<PostgresConnector, Pos
 
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
-        return new PostgresWriter(pools, upgraded, name, connector, target, pipeline.pipeline());
+        return new PostgresWriter(pools, doneOnce, name, connector, target, pipeline.pipeline());
     }
 
     @Override
     public UndoLog undoLog(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
+        return undoLog(name, connector, target);
+    }
+
+    public UndoLog undoLog(String name, PostgresConnector connector, PostgresTarget target) {
         return new PostgresUndoLog(pools, name, connector, target);
     }
 

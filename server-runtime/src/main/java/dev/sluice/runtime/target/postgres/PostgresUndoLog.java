@@ -52,6 +52,11 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     @Override
+    public String scope() {
+        return place() + " " + target.keyFields();
+    }
+
+    @Override
     public int referenceDepth() throws InterruptedException {
         return with(notes -> ForeignKeys.depth(notes.sql(), notes.table()));
     }
@@ -63,6 +68,9 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
             if (hasNotes(notes, loads)) {
                 var changes = new GuardedChanges(notes.sql(), notes.table(), notes.transactions(loads));
                 takeBack(notes, loads, changes, (_, tally) -> total.add(tally.result(0)));
+                if (target.keyFields().isEmpty() && notes.remaining(loads) > 0) {
+                    requireDelete(notes);
+                }
             }
             return total.result(0);
         });
@@ -208,6 +216,20 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
             case DENIED -> !hasUnnoted(notes, loads);
             case CREATABLE, NOT_CREATABLE -> false;
         };
+    }
+
+    /** A preview deletes nothing, so the server would not tell. */
+    private static void requireDelete(UndoTable notes) throws SQLException {
+        PostgresTable table = notes.table();
+        if (table.exists()
+                && !notes.sql()
+                        .query(
+                                "SELECT has_table_privilege(?::text, 'DELETE')",
+                                row -> row.getBoolean(1),
+                                table.quoted())
+                        .getFirst()) {
+            throw new SQLException("permission denied for table " + table.name(), "42501");
+        }
     }
 
     /** Steps at one table take turns. */

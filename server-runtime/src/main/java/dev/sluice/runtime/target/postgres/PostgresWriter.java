@@ -33,11 +33,11 @@ import java.util.stream.Stream;
 /**
  * Writes batches to one table. {@code name} is the connector's.
  *
- * @param upgraded the tables whose entries in the delivery log are known to be in the current format; shared and thread-safe
+ * @param doneOnce names the steps that a process takes once for each table, and has taken; shared and thread-safe
  */
 record PostgresWriter(
         ConnectionPools pools,
-        Set<String> upgraded,
+        Set<String> doneOnce,
         String name,
         PostgresConnector connector,
         PostgresTarget target,
@@ -56,7 +56,9 @@ record PostgresWriter(
             PostgresTable table = new TableSetup(sql, target, pipeline).prepare(accepted);
             List<TableRow> rows = encode(table, accepted, failures);
             upgradeLog(sql, table, accepted);
-            load(new UndoTable(sql, table, target.keyFields()), rows, effects, loaded, failures);
+            var notes = new UndoTable(sql, table, target.keyFields());
+            protectNotes(notes);
+            load(notes, rows, effects, loaded, failures);
         } catch (SQLException e) {
             Set<DeliveryId> settled = Stream.concat(
                             loaded.stream().map(TableRow::delivery),
@@ -154,16 +156,24 @@ record PostgresWriter(
                 .toList();
     }
 
+    private void protectNotes(UndoTable notes) throws SQLException {
+        String id = "notes " + connector.url() + " " + notes.table().oid();
+        if (notes.table().notes() == PostgresTable.Notes.USABLE && !doneOnce.contains(id)) {
+            notes.revokeFromOutsiders();
+            doneOnce.add(id);
+        }
+    }
+
     /** Only the entries for the rows of files have an older format. */
     private void upgradeLog(SqlSession sql, PostgresTable table, List<Delivery> deliveries) throws SQLException {
         String id = connector.url() + " " + table.oid();
         if (target.keyFields().isEmpty()
-                && !upgraded.contains(id)
+                && !doneOnce.contains(id)
                 && deliveries.stream()
                         .anyMatch(delivery -> delivery.deliveryId().message() instanceof MessageId.Row)) {
             new PostgresRowEntriesMigration(sql.connection(), new DeliveryLog(sql, table).quoted(), table.name())
                     .runOnce();
-            upgraded.add(id);
+            doneOnce.add(id);
         }
     }
 

@@ -32,6 +32,10 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
     private static final String RESULT = "[result] ";
     private static final String ROW = " WHERE target = ? AND key = ? AND arrived = ?";
     private static final String OF_LOADS = " WHERE target = ? AND key = ANY (?::text[])";
+    private static final String READS_ALL_ROWS =
+            "(has_table_privilege(grantee, other.oid, 'SELECT') AND (NOT other.relrowsecurity"
+                    + " OR (SELECT rolbypassrls FROM pg_roles WHERE oid = grantee)))";
+
     // A dump and restore gives rows new transaction ids, and the ids in rows repeat after 2^32.
     private static final String XID_HOLDS =
             "xmin::text::bigint = xid % 4294967296 AND txid_snapshot_xmax(txid_current_snapshot()) - xid < 1e9";
@@ -47,7 +51,10 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
         return SqlSession.quote(table.schema()) + "." + PostgresTable.NOTES;
     }
 
-    /** The notes hold values of the targets' rows, so the schema's default privileges must not apply to them. */
+    /**
+     * The notes hold values of the targets' rows, so the schema's default privileges must not apply to them. A role that can
+     * read every other table of the schema may read them, as its {@code pg_dump} would otherwise fail from now on.
+     */
     void create() throws SQLException {
         sql.execute("""
                 CREATE TABLE %1$s (target text COLLATE "C", key text COLLATE "C", arrived text COLLATE "C", load text,
@@ -58,6 +65,29 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
                 SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
                 FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?) AND grantee <> relowner""", row -> row.getString(1), quoted())) {
             sql.execute("REVOKE ALL ON " + quoted() + " FROM " + role);
+        }
+        for (String role : sql.query(
+                """
+                SELECT DISTINCT grantee::regrole::text FROM pg_class log, aclexplode(relacl)
+                WHERE log.oid = to_regclass(?) AND grantee NOT IN (0, relowner) AND NOT EXISTS (
+                  SELECT FROM pg_class other WHERE relnamespace = log.relnamespace AND relkind IN ('r', 'p') AND relname <> ? AND NOT %s)""".formatted(READS_ALL_ROWS),
+                row -> row.getString(1),
+                SqlSession.quote(table.schema()) + "." + PostgresTable.DELIVERIES,
+                PostgresTable.NOTES)) {
+            sql.execute("GRANT SELECT ON " + quoted() + " TO " + role);
+        }
+    }
+
+    /** Takes the notes from roles that only read them and may not read this table, before its rows go into them. */
+    void revokeFromOutsiders() throws SQLException {
+        for (String role :
+                sql.query("""
+                SELECT grantee::regrole::text FROM pg_class notes, aclexplode(notes.relacl), pg_class other
+                WHERE notes.oid = to_regclass(?) AND pg_has_role(notes.relowner, 'USAGE') AND other.oid = to_regclass(?)
+                  AND grantee <> 0 AND NOT has_table_privilege(grantee, notes.oid, 'INSERT') AND NOT %s""".formatted(READS_ALL_ROWS), row -> row.getString(1), quoted(), table.quoted())) {
+            sql.execute(
+                    "SELECT pg_advisory_xact_lock(hashtext('sluice')); REVOKE SELECT ON " + quoted() + " FROM " + role);
+            sql.commit();
         }
     }
 

@@ -39,6 +39,11 @@ public interface UndoLog {
     /** Where the rows are, for people. */
     String place();
 
+    /** Logs of one pipeline and one connector have the same notes exactly if this is equal. */
+    default String scope() {
+        return place();
+    }
+
     /** Rows that are referred to are kept, so of a run's places those with the higher number are taken back first. */
     default int referenceDepth() throws InterruptedException {
         return 0;

@@ -32,6 +32,7 @@ import io.minio.PutObjectArgs;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -80,6 +81,24 @@ class RetentionTest {
                 .isZero();
         putPair("pair", csv(3, 4));
         putBulk("bulk", csv(5, 6));
+        Receipt undone = load(files, "undone", csv(11, 12, n -> n == 12));
+        assertThat(runtime.cli("runs", "undo", undone.runId(), "--wait").exitCode())
+                .isZero();
+        Path better = Files.writeString(runtime.home().root().resolve("better.csv"), csv(13, 14));
+        String replaced = load(files, "replaced", csv(13, 14, n -> n == 14)).runId();
+        assertThat(runtime.cli(
+                                "ingest",
+                                better.toString(),
+                                "--pipeline",
+                                files.pipeline().toString(),
+                                "--replaces",
+                                replaced,
+                                "--wait")
+                        .exitCode())
+                .isZero();
+        // The upload has the real time, so its file is too new to go.
+        stays.add(files.folder() + files.code() + ".better.pipeline.csv");
+        collection("uploads").deleteMany(new Document());
         putWhatStays();
         Receipt lately = load(files, "run-lately", csv(7, 8));
         stays.add(lately.file());

@@ -44,7 +44,8 @@ final class InterceptedWrites {
                 "rows", Stream.of(keyFields).map(FieldKey::named).toList());
         var writer = new MongoWriter(
                 "c", intercepted(MongoDatabase.class, data), settings, List.of(), own, notes, ids.pipelineId());
-        return new UndoableTarget(ids, writer, new MongoUndoLog("c", "rows", notes, () -> writer));
+        return new UndoableTarget(
+                ids, writer, new MongoUndoLog("c", "rows", writer.scope().isKeyed(), notes, () -> writer));
     }
 
     private <T> T intercepted(Class<T> type, Object real) {

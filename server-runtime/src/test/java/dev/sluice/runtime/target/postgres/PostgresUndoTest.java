@@ -325,6 +325,26 @@ class PostgresUndoTest {
     }
 
     @Test
+    void aRoleThatCouldDumpTheSchemaStillCanAndNoRoleReadsNotesOfATableThatItMayNotRead() throws Exception {
+        schema.create("CREATE TABLE t (k int); CREATE TABLE other (k int)");
+        schema.run("""
+                CREATE ROLE $user_backup; CREATE ROLE $user_some; GRANT SELECT ON t TO $user_backup, $user_some;
+                GRANT SELECT ON other TO $user_backup;
+                ALTER DEFAULT PRIVILEGES FOR ROLE $user IN SCHEMA $user GRANT SELECT ON TABLES TO $user_backup, $user_some""");
+        String readers =
+                "SELECT has_table_privilege('%s_' || role, 'sluice_undo', 'SELECT') FROM unnest('{backup,some}'::text[]) AS role"
+                        .formatted(schema.name);
+        open(false);
+        deliver(1, load("x"), "{'k': 1}");
+        assertThat(schema.select(readers)).containsExactly("t", "f");
+
+        schema.create("CREATE TABLE secret (k int); REVOKE ALL ON secret FROM $user_backup");
+        target = schema.target("secret");
+        deliver(2, load("y"), "{'k': 2}");
+        assertThat(schema.select(readers)).containsExactly("f", "f");
+    }
+
+    @Test
     void aUserWhoMayOnlyInsertCanUndoOnceItIsGrantedMoreAndNobodyElseReadsTheNotes() throws Exception {
         schema.run(
                 "CREATE TABLE t (id serial PRIMARY KEY, k int); GRANT INSERT ON t TO $user; GRANT USAGE ON t_id_seq TO $user;"

@@ -2,13 +2,14 @@ package dev.sluice.runtime.source.files.duplicate;
 
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.format.spi.ReadPlan;
-import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.answer.ReadHistoryStore;
 import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectSource;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.FileClaims;
+import dev.sluice.runtime.source.files.run.Repeat;
+import dev.sluice.runtime.source.files.run.RepeatRules;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunStore;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import java.util.stream.Collectors;
  * Looks among a pipeline's claims for the content of a run's object. A large object is read for its digest only
  * if the pipeline has loaded another of the same size, and a small one is fetched once. Thread-safe.
  */
-public record DuplicateFinder(RunStore store, RawBucket bucket, Pipelines pipelines, ReadHistoryStore histories) {
+public record DuplicateFinder(RunStore store, RawBucket bucket, RepeatRules rules, ReadHistoryStore histories) {
 
     /** The earlier load of this content. An object that the run has begun to deliver, or has loaded before, has none. */
     public Optional<Duplicate> find(Run run, ObjectSource source, ReadPlan plan) throws IOException {
@@ -103,9 +104,19 @@ public record DuplicateFinder(RunStore store, RawBucket bucket, Pipelines pipeli
         boolean checked = run.repeat().phase() != null && run.repeat().phase() != RunApi.Phase.CHECK;
         return store.claims()
                 .find(run.pipelineId(), object)
-                .filter(claim ->
-                        !claim.runId().equals(run.id()) || (claim.used() && (begun || checked || run.hasEarlierLoad())))
+                .filter(claim -> !claim.runId().equals(run.id())
+                        || (claim.used() && (begun || checked || hasLoadedSameRows(run))))
                 .isPresent();
+    }
+
+    /** A repeat with another sheet is another load, which a second run may have done. */
+    private boolean hasLoadedSameRows(Run run) {
+        Repeat.Before before = run.repeat().before();
+        return run.hasEarlierLoad()
+                && (before == null
+                        || !run.repeat().isChecking()
+                        || rules.findsSameRows(
+                                run, before, run.optionsWithAnswers(), rules.version(run, run.execution())));
     }
 
     private Optional<Duplicate> amongClaims(Run run, ObjectSource source, ReadPlan plan) throws IOException {
@@ -140,11 +151,10 @@ public record DuplicateFinder(RunStore store, RawBucket bucket, Pipelines pipeli
 
     private ReadPlan planOf(Run run) {
         String id = run.pipelineId();
-        Integer version = run.execution().pipelineVersion();
+
         Integer revision = run.reading().revision();
         return run.readPlan(
-                (version == null ? pipelines.byId(id).orElseThrow() : pipelines.version(id, version)).pipeline(),
-                histories.revision(id, Objects.requireNonNullElse(revision, 0)));
+                rules.version(run, run.execution()), histories.revision(id, Objects.requireNonNullElse(revision, 0)));
     }
 
     /** Empty if the object is gone. */

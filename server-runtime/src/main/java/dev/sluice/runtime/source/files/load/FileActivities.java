@@ -59,7 +59,7 @@ public record FileActivities(
                 runner,
                 new HistoryRecorder(answers),
                 HoldRules.of(settings),
-                new DuplicateFinder(store, questions.bucket(), questions.pipelines(), questions.histories()));
+                new DuplicateFinder(store, questions.bucket(), repeats.rules(), questions.histories()));
         workflows
                 .temporal()
                 .register(

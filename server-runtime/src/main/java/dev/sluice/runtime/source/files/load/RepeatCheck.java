@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -73,7 +74,7 @@ final class RepeatCheck implements FailureRecorder {
     }
 
     /** Returns with the run in its next phase. */
-    void pass() throws IOException, EarlyStop {
+    void pass() throws IOException, EarlyStop, InterruptedException {
         Optional<String> toReplace = run.repeat().toReplace();
         if (toReplace.isPresent()) {
             var _ = replaceable(toReplace.get());
@@ -124,9 +125,13 @@ final class RepeatCheck implements FailureRecorder {
                 });
     }
 
-    private void repeat(Repeat.Before before, RunOutcome outcome) throws EarlyStop {
+    private void repeat(Repeat.Before before, RunOutcome outcome) throws EarlyStop, InterruptedException {
         RepeatRules rules = services.rules();
-        Optional<String> unsafe = rules.whyUnsafe(run, before, run.optionsWithAnswers(), pipeline);
+        Function<Optional<String>, Optional<String>> whyUnsafe =
+                why -> rules.whyUnsafe(run, before, run.optionsWithAnswers(), pipeline, why);
+        // Asking the targets takes long, and matters only if the run's rows get other ids.
+        boolean otherIds = whyUnsafe.apply(Optional.of("")).isPresent();
+        Optional<String> unsafe = otherIds ? whyUnsafe.apply(whyPermanent(run)) : Optional.empty();
         if (unsafe.isPresent()) {
             throw new EarlyStop(RunOutcome.held(Hold.AMBIGUITY, unsafe.get() + UNCHANGED + " Cancel the repeat."));
         }
@@ -151,14 +156,15 @@ final class RepeatCheck implements FailureRecorder {
         lease.change(now -> new RepeatStore(runs).passCheck(now, otherRows, permanent.isEmpty(), notes));
     }
 
-    private void replace(String runId, RunOutcome outcome) throws EarlyStop {
+    private void replace(String runId, RunOutcome outcome) throws EarlyStop, InterruptedException {
         if (outcome.reason() != null) {
             throw rejected(outcome.reason() + " The run " + runId + " stays as it is.");
         }
         while (lease.isChecking()) {
             Run replaced = replaceable(runId);
             holdIfWorse(replaced.progress().counts());
-            Optional<String> why = services.rules().whyPermanent(replaced);
+            Optional<String> why = whyPermanent(replaced);
+            requireReplaceable(replaced, why);
             List<String> notes = why
                     .map(cause -> "The run " + runId + " cannot be taken back, because " + cause
                             + ". Its rows stay unless this run writes their keys.")
@@ -172,11 +178,26 @@ final class RepeatCheck implements FailureRecorder {
 
     private Run replaceable(String runId) throws EarlyStop {
         Run replaced = runs.find(runId).orElseThrow(() -> rejected("There is no run " + runId + " to replace."));
-        Optional<String> refusal = services.rules().whyIrreplaceable(replaced, loader.pipeline());
+        requireReplaceable(replaced, services.rules().whyPermanent(replaced));
+        return replaced;
+    }
+
+    private void requireReplaceable(Run replaced, Optional<String> whyPermanent) throws EarlyStop {
+        Optional<String> refusal = services.rules().whyIrreplaceable(replaced, loader.pipeline(), whyPermanent);
         if (refusal.isPresent()) {
             throw rejected(refusal.get());
         }
-        return replaced;
+    }
+
+    /** Also asks the targets, which may have been unable to keep notes, or have lost them. */
+    private Optional<String> whyPermanent(Run earlier) throws InterruptedException {
+        Optional<String> known = services.rules().whyPermanent(earlier);
+        return known.isPresent()
+                ? known
+                : services.reporter()
+                        .targetOutOfReach(earlier)
+                        .map(target -> "the target " + target + " has no notes of them (see: sluice runs undo "
+                                + earlier.id() + " --preview)");
     }
 
     /** A small file, or a run that was resumed from another hold, passes the failure limits even if it would only remove rows. */

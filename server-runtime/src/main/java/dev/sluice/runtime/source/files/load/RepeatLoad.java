@@ -115,7 +115,7 @@ final class RepeatLoad implements FailureRecorder {
                 ? List.of()
                 : List.of(String.format(
                         Locale.ROOT,
-                        "Records that a person had corrected were kept, although no row equals them: %,d.",
+                        "Records that a person had corrected were kept, although no row equals them. If the file corrects them in another way, targets without keyFields have both: %,d.",
                         kept));
         lease.change(now -> new RepeatStore(loader.services().store()).beginFinish(now, loaded, notes));
     }

@@ -18,10 +18,10 @@ import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.undo.LoadPlace;
 import dev.sluice.runtime.source.files.undo.LoadRemover;
 import dev.sluice.runtime.source.files.undo.LoadStore;
+import dev.sluice.runtime.source.files.undo.UndoReporter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -45,7 +45,12 @@ public final class RepeatRunner {
 
     /** What a repeat needs besides what a load does. */
     public record Services(
-            RepeatRules rules, LoadRemover remover, LoadStore loads, RunFailures failures, SentLog sent) {}
+            RepeatRules rules,
+            LoadRemover remover,
+            UndoReporter reporter,
+            LoadStore loads,
+            RunFailures failures,
+            SentLog sent) {}
 
     RepeatRunner(Services services, RunLoader loader) {
         this.services = services;
@@ -176,17 +181,19 @@ public final class RepeatRunner {
     /** Returns notes on the rows that had to stay. */
     private List<String> takeBack(List<RunLoads.Entry> loads, Predicate<LoadPlace> where)
             throws EarlyStop, InterruptedException {
-        return services.remover().takeBack(pipeline.id(), loads, where, _ -> stopIfAsked()).stream()
+        List<LoadRemover.Removal> removals =
+                services.remover().takeBack(pipeline.id(), loads, where, _ -> stopIfAsked());
+        if (removals.stream().anyMatch(removal -> removal.result().unnoted() != null)) {
+            lease.change(store::markNotNoted);
+        }
+        return removals.stream()
                 .filter(removal ->
                         removal.result().kept() > 0 || removal.result().unnoted() != null)
                 .map(removal -> removal.result().unnoted() != null
                         ? "The earlier load was not taken back. "
                                 + removal.result().unnoted()
-                        : String.format(
-                                Locale.ROOT,
-                                "Rows of the earlier load that stay in %s, because they have changed since or other rows refer to them: %,d.",
-                                removal.place().log().place(),
-                                removal.result().kept()))
+                        : Repeat.keptRowNote(
+                                removal.place().log().place(), removal.result().kept()))
                 .toList();
     }
 

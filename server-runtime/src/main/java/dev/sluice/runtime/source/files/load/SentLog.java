@@ -7,6 +7,8 @@ import static com.mongodb.client.model.Filters.in;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Indexes;
 import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.engine.Outcome;
@@ -40,6 +42,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bson.Document;
 import org.bson.conversions.Bson;
 
 /**
@@ -110,6 +113,19 @@ public final class SentLog {
                         && !version.target(arrival.target()).can(Capability.UNDO))
                 .map(arrival -> entry(run, version, arrival.id(), ""))
                 .toList());
+    }
+
+    /** By target id, how many of the run's rows it has had. */
+    public Map<String, Long> countByTarget(String runId) {
+        Map<String, Long> counts = new HashMap<>();
+        sent.aggregate(
+                        List.of(
+                                Aggregates.match(eq("runId", runId)),
+                                Aggregates.group(new Document("target", "$target").append("row", "$row")),
+                                Aggregates.group("$_id.target", Accumulators.sum("rows", 1L))),
+                        Document.class)
+                .forEach(target -> counts.put(target.getString("_id"), target.getLong("rows")));
+        return counts;
     }
 
     /** Deletes the notes of those runs that match. */

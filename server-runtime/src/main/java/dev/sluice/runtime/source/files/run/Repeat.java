@@ -7,6 +7,7 @@ import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param takesBack whether the earlier loads can be taken back. It is settled when the check has passed
  * @param inherits the runs whose rows this one no longer reads, until it has archived their failures and taken over their
  *     corrections. The run itself is among them if it now finds other rows
- * @param notes for the receipt, about the latest repeat
+ * @param notes for the receipt, about the latest repeat, and about the rows that any has kept
  */
 public record Repeat(
         @Nullable Phase phase,
@@ -37,6 +38,8 @@ public record Repeat(
         Series series,
         List<String> notes) {
     public static final Repeat NONE = replacing(null);
+
+    private static final String KEPT_ROWS = "Rows of the earlier load that stay in ";
 
     /** What a repeat that is cancelled during its check puts back. */
     public record Before(
@@ -83,6 +86,20 @@ public record Repeat(
                 List.of(),
                 new Series(0, List.of(), null),
                 List.of());
+    }
+
+    public static String keptRowNote(String place, long rows) {
+        return String.format(
+                Locale.ROOT,
+                "%s%s, because they have changed since or other rows refer to them: %,d.",
+                KEPT_ROWS,
+                place,
+                rows);
+    }
+
+    /** Such rows belong to no load afterwards, so later repeats, replacements and undos go on telling of them. */
+    public List<String> keptRowNotes() {
+        return notes.stream().filter(note -> note.startsWith(KEPT_ROWS)).toList();
     }
 
     public boolean isChecking() {

@@ -26,12 +26,13 @@ public record RepeatRules(Pipelines pipelines, boolean undoEnabled) {
         return Optional.ofNullable(gap).map(cause -> switch (cause) {
             case EARLIER_RELEASE -> "an earlier release of Sluice loaded it";
             case UNDO_OFF -> "the setting undo.retentionDays is or was 0";
+            case NOT_NOTED -> "a target was not allowed to keep notes of them";
             case EXPIRED -> "it is older than the setting undo.retentionDays allows";
         });
     }
 
-    /** Why no run of this pipeline can take the place of {@code run} now. */
-    public Optional<String> whyIrreplaceable(Run run, LivePipeline pipeline) {
+    /** Why no run of this pipeline can take the place of {@code run} now. {@code permanent} is as from {@link #whyPermanent}. */
+    public Optional<String> whyIrreplaceable(Run run, LivePipeline pipeline, Optional<String> permanent) {
         String start = "The run " + run.id() + " cannot be replaced: ";
         if (run.owner() == null || !run.pipelineId().equals(pipeline.id())) {
             return Optional.of(
@@ -49,7 +50,7 @@ public record RepeatRules(Pipelines pipelines, boolean undoEnabled) {
                 run.repeat().toReplace().isPresent()
                         ? Optional.of(start + "it has loaded nothing. Replace the run "
                                 + run.repeat().replaces() + ".")
-                        : whyPermanent(run)
+                        : permanent
                                 .filter(_ -> !isKeyed(pipeline.pipeline()) || !isKeyed(version(run, run.execution())))
                                 .map(why -> start + "its records cannot be taken back, because " + why
                                         + ", and targets without keyFields would get them twice. Remove its rows"
@@ -85,8 +86,9 @@ public record RepeatRules(Pipelines pipelines, boolean undoEnabled) {
      * Why a repeat is not safe. Where rows cannot be taken back, targets tell a repeat by its id: under other ids a row would
      * be doubled, and under another row's it would be lost.
      */
-    public Optional<String> whyUnsafe(Run run, Repeat.Before before, FileOptions options, Pipeline now) {
-        Optional<String> start = whyPermanent(run)
+    public Optional<String> whyUnsafe(
+            Run run, Repeat.Before before, FileOptions options, Pipeline now, Optional<String> permanent) {
+        Optional<String> start = permanent
                 .filter(_ -> before.progress().counts().read() > 0)
                 .map(why -> "The run's records cannot be taken back, because " + why + ". ");
         if (!findsSameRows(run, before, options, now)) {

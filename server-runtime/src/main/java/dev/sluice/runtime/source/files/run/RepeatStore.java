@@ -20,10 +20,14 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.bson.conversions.Bson;
 
@@ -33,6 +37,26 @@ public record RepeatStore(RunStore store) {
     private static final String PHASE = "repeat.phase";
     private static final String NOTES = "repeat.notes";
     private static final String FENCE = "execution.fence";
+
+    /** Another version of the run's file whose rows are in the targets: one that replaced it, or that it once replaced. */
+    Optional<Run> otherLoadedVersion(Run run) {
+        Set<String> seen = new HashSet<>(Set.of(run.id()));
+        Deque<Run> related = new ArrayDeque<>(List.of(run));
+        while (!related.isEmpty()) {
+            Repeat repeat = related.remove().repeat();
+            Stream.of(repeat.replacedBy(), repeat.toReplace().isPresent() ? null : repeat.replaces())
+                    .filter(id -> id != null && seen.add(id))
+                    .flatMap(id -> store.find(id).stream())
+                    .forEach(related::add);
+            Optional<Run> loaded = related.stream()
+                    .filter(other -> other.repeat().replacedBy() == null && other.mayHaveDelivered())
+                    .findFirst();
+            if (loaded.isPresent()) {
+                return loaded;
+            }
+        }
+        return Optional.empty();
+    }
 
     /** Queues the check of an ended run. Its counts, its lines and its loads stay as they are. */
     Optional<Run> begin(Run run, Repeat repeat, FileOptions options, RunReading reading) {
@@ -84,7 +108,7 @@ public record RepeatStore(RunStore store) {
      */
     public Optional<Run> passCheck(Run run, boolean otherRows, boolean takesBack, List<String> notes) {
         Repeat.Series series = run.repeat().series();
-        List<Bson> updates = new ArrayList<>(List.of(passed(takesBack, notes)));
+        List<Bson> updates = new ArrayList<>(List.of(passed(run, takesBack, notes)));
         if (otherRows) {
             updates.add(set(
                     "repeat.series", new Repeat.Series(series.number() + 1, series.keys(run.id()), series.arrival())));
@@ -102,7 +126,7 @@ public record RepeatStore(RunStore store) {
      */
     public Optional<Run> takePlace(Run run, Run replaced, boolean takesBack, List<String> notes) {
         Bson takeOver = combine(
-                passed(takesBack, notes),
+                passed(replaced, takesBack, notes),
                 set(
                         "repeat.series",
                         new Repeat.Series(0, replaced.repeat().series().keys(replaced.id()), arrivalAfter(replaced))),
@@ -161,6 +185,11 @@ public record RepeatStore(RunStore store) {
                 run, combine(set(PHASE, Phase.FINISH), set("progress", progress), addEachToSet(NOTES, notes)));
     }
 
+    /** For a run with earlier rows that a target has no notes of. */
+    public Optional<Run> markNotNoted(Run run) {
+        return store.change(run, set("loads.gap", RunLoads.Gap.NOT_NOTED));
+    }
+
     public Optional<Run> addNotes(Run run, List<String> notes) {
         return store.change(run, addEachToSet(NOTES, notes));
     }
@@ -172,11 +201,14 @@ public record RepeatStore(RunStore store) {
                 : combine();
     }
 
-    private static Bson passed(boolean takesBack, List<String> notes) {
+    private static Bson passed(Run earlier, boolean takesBack, List<String> notes) {
         return combine(
                 set(PHASE, Phase.CLEAR),
                 set("repeat.takesBack", takesBack),
-                set(NOTES, notes),
+                set(
+                        NOTES,
+                        Stream.concat(earlier.repeat().keptRowNotes().stream(), notes.stream())
+                                .toList()),
                 set("progress", Checkpoint.START),
                 unset("reading.lastFile"),
                 set("execution.repeats", true));

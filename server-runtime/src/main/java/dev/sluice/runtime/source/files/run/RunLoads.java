@@ -55,7 +55,9 @@ public record RunLoads(
     public enum Gap {
         EARLIER_RELEASE,
         UNDO_OFF,
-        EXPIRED
+        EXPIRED,
+        /** A repeat found that a target had not been allowed to keep notes. */
+        NOT_NOTED
     }
 
     /**

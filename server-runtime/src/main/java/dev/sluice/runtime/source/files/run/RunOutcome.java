@@ -26,6 +26,11 @@ public record RunOutcome(
             null,
             "The run was cancelled. What it had delivered stays; run it again to load the rest.");
 
+    static final RunOutcome UNDO_CANCELLED = new RunOutcome(
+            Status.CANCELLED,
+            null,
+            "The run's undo was cancelled, so some of its rows may stay. Undo it again to take those back.");
+
     /** The run waits in the queue for a deletion, which either cancels it or lets it go on from its checkpoint. */
     public static final RunOutcome AWAITS_DELETION = new RunOutcome(Status.QUEUED, null, null);
 

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -84,7 +85,7 @@ public record RunRoutes(
             throw ApiException.conflict(
                     "The run " + runId + " belongs to " + pipeline.ref() + ". Send the file to that pipeline.");
         }
-        rules.whyIrreplaceable(run, pipeline).ifPresent(why -> {
+        rules.whyIrreplaceable(run, pipeline, rules.whyPermanent(run)).ifPresent(why -> {
             throw ApiException.conflict(why);
         });
     }
@@ -173,7 +174,13 @@ public record RunRoutes(
             case QUEUED, HELD -> store.end(run, RunOutcome.CANCELLED);
             case RUNNING -> store.askToCancel(run);
             case CANCELLED -> Optional.of(run);
-            case SUCCEEDED, PARTIAL, REJECTED, UNDOING, UNDONE ->
+            case UNDOING -> {
+                if (!Objects.requireNonNull(run.loads().undo()).paused()) {
+                    throw refusal(run, "Only an undo that has paused can be cancelled.");
+                }
+                yield store.end(run, RunOutcome.UNDO_CANCELLED);
+            }
+            case SUCCEEDED, PARTIAL, REJECTED, UNDONE ->
                 throw refusal(run, "It has ended, so there is nothing to cancel.");
         });
     }
@@ -195,6 +202,14 @@ public record RunRoutes(
             if (pipelines.wasDeleted(run.pipelineId())) {
                 throw refusal(run, "Its pipeline was deleted. Send the file from the raw bucket to another pipeline.");
             }
+            new RepeatStore(store)
+                    .otherLoadedVersion(run)
+                    .filter(_ -> run.status() == Status.UNDONE || run.repeat().replacedBy() != null)
+                    .ifPresent(other -> {
+                        throw ApiException.conflict(
+                                "The run " + other.id() + " stands in the place of the run " + run.id()
+                                        + ", so running this one again would double records. Run that one again, or undo it first.");
+                    });
             Set<String> corrected = rules.correctedOptions(run);
             RunReading earlier = run.status() == Status.CANCELLED
                     ? run.reading()
@@ -204,7 +219,7 @@ public record RunRoutes(
             Repeat repeat = run.repeat().begun(run, Boolean.TRUE.equals(request.resend()));
             Pipeline now = pipelines.byId(run.pipelineId()).orElseThrow().pipeline();
             Optional.ofNullable(repeat.before())
-                    .flatMap(before -> rules.whyUnsafe(run, before, reading.options(own), now))
+                    .flatMap(before -> rules.whyUnsafe(run, before, reading.options(own), now, rules.whyPermanent(run)))
                     .ifPresent(why -> {
                         throw ApiException.conflict(why);
                     });

@@ -33,20 +33,15 @@ record LoadExpiry(LoadStore store, LoadRemover remover) {
                         .flatMap(run -> run.loads().takenBack().stream())
                         .filter(load -> load.runIds().size() == 1 || !store.isLive(load))
                         .toList();
-                if (forget(pipeline, remover.places(pipeline.id(), loads))) {
+                if (forget(pipeline.ref().toString(), remover.places(pipeline.id(), loads))) {
                     expired.forEach(store::markForgotten);
                 }
             }
         }
     }
 
-    /** Finds the places while the pipeline and its connectors still exist. Run the result once it is deleted. */
-    Runnable forgetAll(LivePipeline pipeline) {
-        List<LoadPlace> places = remover.places(pipeline.id(), store.all(pipeline.id()));
-        return () -> forget(pipeline, places);
-    }
-
-    private static boolean forget(LivePipeline pipeline, List<LoadPlace> places) {
+    /** False if a target has not forgotten its loads. */
+    static boolean forget(String pipeline, List<LoadPlace> places) {
         boolean all = true;
         for (LoadPlace place : places) {
             try {
@@ -55,7 +50,7 @@ record LoadExpiry(LoadStore store, LoadRemover remover) {
                 LOG.warn(
                         "The target {} of {} still has its notes for undo: {}",
                         place.targetId(),
-                        pipeline.ref(),
+                        pipeline,
                         e.problem().cause());
                 all = false;
             } catch (InterruptedException e) {

@@ -42,7 +42,7 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
 
     /** The places that can take these loads back. Those whose connector is gone are left out. */
     public List<LoadPlace> places(String pipelineId, List<RunLoads.Entry> loads) {
-        Map<List<Object>, LoadPlace> places = new LinkedHashMap<>();
+        Map<List<String>, LoadPlace> places = new LinkedHashMap<>();
         for (RunLoads.Entry load : loads.stream()
                 .sorted(Comparator.comparingInt(RunLoads.Entry::version).reversed())
                 .toList()) {
@@ -51,10 +51,7 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
                     .targets()
                     .forEach((id, target) -> log(pipeline, target).ifPresent(log -> {
                         LoadPlace place = places.computeIfAbsent(
-                                List.of(
-                                        target.connector(),
-                                        log.place(),
-                                        target.options().keys()),
+                                List.of(target.connector(), log.scope()),
                                 _ -> new LoadPlace(new ArrayList<>(), target, log, new HashSet<>()));
                         place.loads().add(load.id());
                         if (!place.targetIds().contains(id)) {

@@ -23,7 +23,13 @@ import java.util.function.BooleanSupplier;
  * for those that were on their way, takes the loads back, and then tells the failure index.
  */
 record UndoActivities(
-        Workflows workflows, RunStore runs, UndoStore store, LoadStore loads, LoadRemover remover, RunFailures failures)
+        Workflows workflows,
+        RunStore runs,
+        UndoStore store,
+        LoadStore loads,
+        LoadRemover remover,
+        UndoReporter reporter,
+        RunFailures failures)
         implements UndoWorkflow.Activities {
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -51,7 +57,7 @@ record UndoActivities(
                     run,
                     () -> failures.archive(pipeline, run.id(), note)
                             && !loads.isAnyExportAtWork(run.id(), job.loads()));
-            UndoReport report = UndoReport.of(run, runs, workflows.pipelines());
+            UndoReport report = reporter.of(run);
             List<Removal> removals = remover.takeBack(
                     run.pipelineId(),
                     job.loads(),
@@ -88,7 +94,8 @@ record UndoActivities(
         String reason = (problem.type() == Problem.Type.TARGET_UNAVAILABLE
                         ? "A target is unavailable: "
                         : "A target refuses the undo: ")
-                + message.replaceFirst("\\.$", "") + ". When that is mended, undo the run again to go on.";
+                + message.replaceFirst("\\.$", "")
+                + ". When that is mended, undo the run again to go on. To give up, cancel the run.";
         runs.reread(run)
                 .ifPresent(now -> store.report(run, UndoStore.job(now).view().with(UndoApi.Status.PAUSED, reason)));
     }

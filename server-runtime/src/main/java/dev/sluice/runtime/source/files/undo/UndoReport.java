@@ -10,6 +10,7 @@ import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.failure.index.RunTotalsStore.RunTotals;
+import dev.sluice.runtime.source.files.run.Repeat;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunLoads;
 import dev.sluice.runtime.source.files.run.RunStore;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,12 +39,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param targets by id, those of all the versions that the run has used
  * @param delivered by target id, what the receipt counts
+ * @param sent by target id, how many rows an HTTP or Slack target has had, also past the checkpoint
  * @param accountedFor by target id, how many of those deliveries an earlier undo has dealt with
  */
 record UndoReport(
-        Run run, Map<String, Target> targets, Map<String, TargetCounts> delivered, Map<String, Long> accountedFor) {
+        Run run,
+        Map<String, Target> targets,
+        Map<String, TargetCounts> delivered,
+        Map<String, Long> sent,
+        Map<String, Long> accountedFor) {
 
-    static UndoReport of(Run run, RunStore runs, Pipelines pipelines) {
+    static UndoReport of(Run run, RunStore runs, Pipelines pipelines, Map<String, Long> sent) {
         RunLoads loads = run.loads();
         Map<String, Target> targets = new TreeMap<>();
         Stream.concat(
@@ -64,14 +71,23 @@ record UndoReport(
             // Earlier releases did not count by target.
             var all = new TargetCounts(run.progress().counts().delivered(), 0, 0, Map.of());
             targets.keySet().forEach(id -> delivered.merge(id, all, TargetCounts::plus));
+        } else if (loads.gap() != null && run.execution().repeats()) {
+            // A repeat that takes nothing back offers no target the records that replays have delivered.
+            var all = new TargetCounts(run.progress().counts().delivered(), 0, 0, Map.of());
+            delivered.replaceAll((_, counts) ->
+                    counts.skipped() > 0 && counts.inserted() + counts.replaced() + counts.skipped() < all.inserted()
+                            ? all
+                            : counts);
         }
         Map<String, Long> accountedFor = new HashMap<>();
         RunLoads.Undo last = loads.undo();
-        if (last != null && last.isOf(run.execution())) {
+        Repeat.Before before = run.repeat().before();
+        if (last != null
+                && last.isOf(run.repeat().isChecking() && before != null ? before.execution() : run.execution())) {
             Json.read(last.accountedFor(), JsonNode.class)
                     .forEachEntry((id, count) -> accountedFor.put(id, count.longValue()));
         }
-        return new UndoReport(run, targets, delivered, accountedFor);
+        return new UndoReport(run, targets, delivered, sent, accountedFor);
     }
 
     /** By target id, the fewest rows that the run's deliveries so far can have written. */
@@ -82,6 +98,7 @@ record UndoReport(
                 run.loads().gap() != null || !canTakeBack(id)
                         ? counts.inserted() + counts.replaced() + counts.skipped()
                         : Math.max(counts.inserted(), Math.min(1, counts.replaced()))));
+        sent.forEach((id, rows) -> written.merge(id, rows, Math::max));
         return written;
     }
 
@@ -117,10 +134,11 @@ record UndoReport(
 
     /** How many rows are in a database or an object store where the undo cannot reach them. */
     long outOfReach(UndoApi.Undo undo) {
-        return undo.targets().stream()
-                .filter(part -> canTakeBack(part.target()))
-                .mapToLong(TargetUndo::notUndone)
-                .sum();
+        return partsOutOfReach(undo).mapToLong(TargetUndo::notUndone).sum();
+    }
+
+    Stream<TargetUndo> partsOutOfReach(UndoApi.Undo undo) {
+        return undo.targets().stream().filter(part -> canTakeBack(part.target()) && part.notUndone() > 0);
     }
 
     private long expected(String id) {
@@ -187,7 +205,10 @@ record UndoReport(
                         + result.gone()
                         + result.kept()
                         + (run.loads().gap() == null ? result.restored() : 0));
-        return Math.max(0, ids.stream().mapToLong(this::expected).sum() - found);
+        // Targets that share a place with keys may have written the same rows.
+        LongSummaryStatistics expected = ids.stream().mapToLong(this::expected).summaryStatistics();
+        boolean keyed = there.stream().anyMatch(removal -> removal.place().isKeyed());
+        return Math.max(0, (keyed ? expected.getMax() : expected.getSum()) - found);
     }
 
     /** A corrected export's rows are also those of the runs that it corrects, and may have left with them. */
@@ -217,6 +238,7 @@ record UndoReport(
             case UNDO_OFF ->
                 "The run was loaded while undo.retentionDays was 0, so nothing was kept for an undo." + byHand;
             case EXPIRED -> "The run is older than undo.retentionDays, and what an undo needs was deleted." + byHand;
+            case NOT_NOTED -> "A target was not allowed to keep notes when the run was loaded." + byHand;
             case null ->
                 reached
                         ? "The target has no note of these rows. If the connector " + target.connector()
@@ -234,6 +256,7 @@ record UndoReport(
             long archived,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt) {
+        String stayed = String.join(" ", run.repeat().keptRowNotes());
         return new UndoApi.Undo(
                 run.id(),
                 status,
@@ -243,7 +266,7 @@ record UndoReport(
                 parts.stream().mapToLong(TargetUndo::notUndone).sum(),
                 remaining,
                 archived,
-                null,
+                stayed.isEmpty() ? null : "These counts leave out what a repeat had kept. " + stayed,
                 parts,
                 startedAt,
                 endedAt);

@@ -25,7 +25,13 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /** The routes of {@link UndoApi}. {@code started} gets the id of a pipeline that has an undo to work on. */
-record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailures failures, Consumer<String> started) {
+record UndoRoutes(
+        RunStore runs,
+        UndoStore store,
+        LoadRemover remover,
+        UndoReporter reporter,
+        RunFailures failures,
+        Consumer<String> started) {
     private static final int PAGE = 1000;
 
     @FunctionalInterface
@@ -44,7 +50,7 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
         LivePipeline pipeline = requireUndoable(run);
         List<Removal> removals =
                 ask(pipeline, () -> remover.preview(pipeline.id(), run.loads().notTakenBack()));
-        return report(run)
+        return reporter.of(run)
                 .preview(removals, failures.countOpen(pipeline.ids(), run.id()), rows -> shown(pipeline, rows));
     }
 
@@ -68,13 +74,12 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
             return runs.end(run, RunOutcome.CANCELLED).flatMap(this::start);
         }
         long open = failures.countOpen(pipeline.ids(), run.id());
-        UndoReport report = report(run);
+        UndoReport report = reporter.of(run);
         Undo unreached = report.preview(List.of(), open, rows -> rows);
         if (run.loads().notTakenBack().isEmpty()) {
             if (report.outOfReach(unreached) > 0) {
                 throw ApiException.conflict("The run " + run.id() + " cannot be undone. "
-                        + unreached.targets().stream()
-                                .filter(part -> report.canTakeBack(part.target()))
+                        + report.partsOutOfReach(unreached)
                                 .findFirst()
                                 .orElseThrow()
                                 .note());
@@ -151,10 +156,6 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
             Thread.currentThread().interrupt();
             throw new CancellationException("The request was interrupted.");
         }
-    }
-
-    private UndoReport report(Run run) {
-        return UndoReport.of(run, runs, remover.pipelines());
     }
 
     private LivePipeline requireUndoable(Run run) {

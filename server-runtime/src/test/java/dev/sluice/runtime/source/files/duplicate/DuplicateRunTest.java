@@ -140,6 +140,13 @@ class DuplicateRunTest {
                                 .path("status")
                                 .asText()))
                 .containsExactly("succeeded", "partial", "held");
+
+        Receipt january = project.receipts().stream()
+                .filter(run -> run.status() == Status.SUCCEEDED)
+                .findFirst()
+                .orElseThrow();
+        assertThat(runs("again", january.runId(), "--sheet", "Feb").path("hold").asText())
+                .isEqualTo("duplicate");
     }
 
     @Test

@@ -26,6 +26,7 @@ import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestOrganisation;
+import dev.sluice.runtime.testkit.TestPostgres;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.MinioClient;
@@ -380,6 +381,64 @@ class RepeatTest {
     }
 
     @Test
+    void aRunWhoseTargetHasNoNotesOfItIsNotReplacedAndNotReadAsOtherRows() throws Exception {
+        defineForUser("""
+                CREATE TABLE $.plain (n int, close numeric);
+                CREATE TABLE $.sluice_deliveries (target text COLLATE "C", key text COLLATE "C", arrived text COLLATE "C", PRIMARY KEY (target, key));
+                GRANT ALL ON $.plain, $.sluice_deliveries TO $user""");
+        Receipt run = files.load(csv(1, 2));
+
+        Receipt refused = project.replace(run, csv(1, 3));
+        assertThat(refused.status()).isEqualTo(Status.REJECTED);
+        assertThat(refused.reason()).contains("has no notes", "twice");
+        assertThat(project.restart("again", run, "--keep-all-rows").reason()).contains("has no notes", "other rows");
+        project.runtime.cli("runs", "cancel", run.runId());
+
+        assertThat(again(run).undoable()).isFalse();
+        assertThat(project.runtime
+                        .cli(project.replacing(run, csv(1, 3)).toArray(String[]::new))
+                        .err())
+                .contains("not allowed to keep notes");
+        assertThat(project.undone(run)).isEqualTo("partial removed=0 restored=0 kept=0 notUndone=2");
+        assertThat(rows("plain")).hasSize(2);
+    }
+
+    @Test
+    void aRunWhoseRowsMayNotBeDeletedStaysAsItIsUntilTheyMay() throws Exception {
+        project.sql("CREATE TABLE $.plain (n int, close numeric)");
+        defineForUser("GRANT CREATE ON SCHEMA $user TO $user; GRANT SELECT, INSERT ON $.plain TO $user");
+        Receipt run = files.load(csv(1, 2));
+
+        Receipt held = project.replace(run, csv(3, 3));
+        assertThat(held.reason()).contains("permission");
+        assertThat(project.receipt(run).status()).isEqualTo(Status.SUCCEEDED);
+
+        project.sql("GRANT DELETE ON $.plain TO " + project.schema);
+        project.restart("resume", held);
+        assertThat(rows("plain")).containsExactly("3=3.5");
+    }
+
+    @Test
+    void oneVersionOfAFileIsLoadedAtATimeAndRowsThatARepeatKeptAreStillToldOf() throws Exception {
+        project.define(TYPED, Map.of("table", TABLE));
+        Receipt first = files.load(csv(1, 3));
+        project.sql("UPDATE $.plain SET close = 9 WHERE n = 1");
+        again(first);
+        Receipt second = project.replace(first, csv(2, 4));
+        assertThat(second.notes()).singleElement().asString().contains("stay in plain");
+
+        assertThat(project.runtime.cli("runs", "again", first.runId()).err()).contains(second.runId(), "double");
+        assertThat(project.undo(second, "--wait").out()).contains("stay in plain");
+        again(first);
+        assertThat(project.runtime.cli("runs", "again", second.runId()).err()).contains(first.runId(), "double");
+        assertThat(rows("plain")).containsExactly("1=9", "2=2.5", "3=3.5");
+
+        project.sql("DROP TABLE $.sluice_undo");
+        assertThat(project.replace(first, csv(2, 5)).reason()).contains("has no notes");
+        assertThat(rows("plain")).hasSize(3);
+    }
+
+    @Test
     void anUploaderReplacesOnlyTheirOwnRuns() {
         try (var team = new TestOrganisation()) {
             team.fileProject().define(TYPED);
@@ -403,6 +462,17 @@ class RepeatTest {
             assertThatThrownBy(() -> start.apply(other, own.pipeline().code())).hasMessageContaining("There is no run");
             assertThatThrownBy(() -> start.apply(own, "another")).hasMessageContaining("belongs to");
         }
+    }
+
+    /** Has the pipeline write to the table {@code plain} as a user that has only what the statements grant. */
+    private void defineForUser(String grants) throws SQLException {
+        project.sql(("CREATE USER $user PASSWORD 'loader-password'; GRANT USAGE ON SCHEMA $user TO $user; " + grants)
+                .replace("$user", project.schema));
+        project.connector(
+                "limited",
+                "{type: postgres, url: 'postgresql://127.0.0.1:%d/postgres', user: %s, password: loader-password}"
+                        .formatted(TestPostgres.get().port(), project.schema));
+        project.define(TYPED, Map.of("table", "{connector: limited, table: plain}"));
     }
 
     private Receipt again(Receipt run) {

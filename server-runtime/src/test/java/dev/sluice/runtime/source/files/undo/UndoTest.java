@@ -6,6 +6,7 @@ import static dev.sluice.runtime.testkit.FileProject.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.Role;
@@ -172,6 +173,15 @@ class UndoTest {
             assertThat(project.receipt(run).status()).isEqualTo(Status.UNDOING);
             assertThat(project.receipt(run).undo().reason()).contains("unavailable", "undo the run again");
 
+            await().atMost(FileProject.TIMEOUT).until(() -> hasAlert(run));
+
+            assertThat(project.runtime.cli("runs", "cancel", run.runId()).exitCode())
+                    .isZero();
+            assertThat(project.receipt(run).status()).isEqualTo(Status.CANCELLED);
+            assertThat(project.receipt(run).reason()).contains("undo was cancelled");
+            await().atMost(FileProject.TIMEOUT).until(() -> !hasAlert(run));
+            assertThat(project.undone(run)).startsWith("paused");
+
             proxy.down(false);
             assertThat(project.undone(run)).isEqualTo("succeeded removed=3 restored=0 kept=0 notUndone=0");
             assertThat(project.sql("SELECT n FROM $.rows")).isEmpty();
@@ -242,6 +252,75 @@ class UndoTest {
                         .isEmpty());
         assertThat(project.sql("SELECT n FROM $.rows")).hasSize(4);
         assertThat(project.undo(run).err()).contains("was deleted");
+    }
+
+    @Test
+    void aPipelineThatIsDeletedDuringAnUndoLosesItsEarlierValuesWhenTheTargetIsBack() throws Exception {
+        try (var proxy = new TcpProxy(TestPostgres.get().port())) {
+            project.pointAt(proxy.port(), project.schema);
+            project.define(TYPED, Map.of("out", KEYED));
+            files.load(csv(1, 3));
+            Receipt run = files.load(csv(2, 4));
+            proxy.down(true);
+            project.undo(run);
+
+            var api = project.runtime.api();
+            var impact = api.call(
+                    DeletionApi.PROJECT_IMPACT,
+                    new CatalogApi.OfProject(files.pipeline().project()));
+            api.call(
+                    DeletionApi.DELETE_PROJECT,
+                    new DeletionApi.ProjectDeletion(files.pipeline().project(), impact.lost()));
+            Receipt ended = project.when(run, now -> now.status() == Status.CANCELLED);
+            assertThat(ended.reason()).contains("undo had not ended");
+            await().atMost(FileProject.TIMEOUT)
+                    .until(() -> project.runtime.logTail().contains(files.pipeline() + " still has its notes"));
+
+            proxy.down(false);
+            await().atMost(FileProject.TIMEOUT)
+                    .until(() -> project.sql("SELECT key FROM $.sluice_undo WHERE key <> '[format]'")
+                            .isEmpty());
+            assertThat(project.sql("SELECT n FROM $.rows")).hasSize(4);
+        }
+    }
+
+    @Test
+    void rowsAreCountedOnceAfterTheKeysOfACollectionChanged() throws Exception {
+        project.define(TYPED, Map.of("out", "{connector: local-mongodb, collection: rows, keyFields: [n]}"));
+        Receipt run = files.load("n,close\n1,1.5\n2,n/a\n");
+        project.define(TYPED, Map.of("out", "{connector: local-mongodb, collection: rows, keyFields: [n, close]}"));
+        project.repair("""
+                {"transformation_fn": "add_key", "transformation_params": {"key": "close", "value": "0"}}""");
+
+        assertThat(project.undone(run)).isEqualTo("succeeded removed=2 restored=0 kept=0 notUndone=0");
+        assertThat(files.rows().countDocuments()).isZero();
+    }
+
+    @Test
+    void twoTargetsThatWriteTheSameKeysAreUndoneWhole() {
+        project.define(TYPED, Map.of("one", KEYED, "two", KEYED));
+
+        assertThat(project.undone(files.load(csv(1, 3))))
+                .isEqualTo("succeeded removed=3 restored=0 kept=0 notUndone=0");
+    }
+
+    @Test
+    void whatAnEndpointTookPastTheCheckpointCountsAsNotUndone() {
+        try (var sink = new HttpSink()) {
+            sink.answer(
+                    request -> HttpSink.Answer.of(request.body().at("/0/data/n").asInt() > 500 ? 503 : 200));
+            project.connector("sink", "{type: http, url: '" + sink.url() + "'}");
+            project.define(TYPED, Map.of("hook", "{connector: sink}"));
+            Receipt held = files.load(csv(1, 900));
+
+            assertThat(FileProject.summary(held)).isEqualTo("held 0=0+0+0");
+            assertThat(project.undone(held)).isEqualTo("partial removed=0 restored=0 kept=0 notUndone=500");
+        }
+    }
+
+    private boolean hasAlert(Receipt run) {
+        return project.runtime.api().call(AlertApi.LIST).alerts().stream()
+                .anyMatch(alert -> run.runId().equals(alert.runId()) && alert.endedAt() == null);
     }
 
     private void awaitWriters(int writers) {
