@@ -95,18 +95,9 @@ record PostgresWriter(
                     .collect(Collectors.groupingBy(TableRow::columns));
             for (Map.Entry<List<TableColumn>, List<TableRow>> group : byColumns.entrySet()) {
                 List<TableColumn> columns = group.getKey();
-                try {
-                    if (table.columns().containsAll(columns)) {
-                        new RowStatements(table, table.columnsOf(target.keyFields()), columns).verify(sql);
-                    }
-                } catch (SQLException e) {
-                    if (!PostgresProblems.isAboutRows(e)) {
-                        throw e;
-                    }
-                    sql.rollback();
-                    group.getValue()
-                            .forEach(row -> failures.add(
-                                    DeliveryFailure.of(row.delivery(), PostgresProblems.refusal(target.table(), e))));
+                if (table.exists() && table.columns().containsAll(columns)) {
+                    var statements = new RowStatements(table, table.columnsOf(target.keyFields()), columns);
+                    failures.addAll(new TrialWrite(sql, statements, target.table()).refused(group.getValue()));
                 }
             }
             return failures;

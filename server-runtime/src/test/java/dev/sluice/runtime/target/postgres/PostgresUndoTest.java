@@ -433,6 +433,22 @@ class PostgresUndoTest {
                 .matches(TargetWriter.DeliveryFailure::isOutage);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCheckForeseesConstraintsButNotClashesWithTheEarlierRows(boolean keyed) throws Exception {
+        schema.create("CREATE TABLE t (k int PRIMARY KEY, v int CHECK (v > 0))");
+        open(keyed);
+        deliver(1, new Load("a", Set.of()), "{'k': 1, 'v': 1}", "{'k': 2, 'v': 2}", "{'k': 3, 'v': 3}");
+        var before = schema.rows("t");
+
+        var batch = target.file(2, null, "{\"k\": 1, \"v\": -1}", "{\"k\": 2, \"v\": 20}", "{\"k\": 3, \"v\": 30}");
+
+        assertThat(target.writer().check(batch))
+                .extracting(failure -> batch.indexOf(failure.delivery()))
+                .containsExactly(0);
+        assertThat(schema.rows("t")).hasSize(3).isEqualTo(before);
+    }
+
     private void open(boolean keyed) throws Exception {
         target = keyed ? schema.target("t", "k") : schema.target("t");
     }

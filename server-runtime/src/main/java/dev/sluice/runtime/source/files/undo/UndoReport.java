@@ -127,7 +127,8 @@ record UndoReport(
 
     UndoApi.Undo ended(List<Removal> removals, UndoApi.Undo start) {
         List<TargetUndo> parts = parts(removals, true, _ -> List.of());
-        boolean whole = parts.stream().allMatch(part -> part.kept() == 0 && part.notUndone() == 0);
+        boolean whole = run.repeat().keptRowNotes().isEmpty()
+                && parts.stream().allMatch(part -> part.kept() == 0 && part.notUndone() == 0);
         UndoApi.Status status = whole ? UndoApi.Status.SUCCEEDED : UndoApi.Status.PARTIAL;
         return undo(status, parts, 0, start.archived(), start.startedAt(), Instant.now());
     }
