@@ -68,6 +68,7 @@ final class ReceiptButtons extends FlowPane {
             case RESUME -> askToResume(receipt);
             case REPORT -> model.saveReport(receipt);
             case CANCEL -> model.cancelRun(receipt);
+            case CANCEL_UNDO -> model.cancelUndo(receipt);
             case UNDO -> UndoSheet.open(workspace, receipt, model::refresh);
             case RUN_AGAIN -> RepeatSheets.runAgain(workspace, receipt, model::refresh);
             case REPLACE -> RepeatSheets.replace(workspace, receipt, upload);

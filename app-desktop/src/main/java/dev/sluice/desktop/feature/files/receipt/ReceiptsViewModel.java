@@ -138,14 +138,22 @@ public final class ReceiptsViewModel extends ObservableState {
             case CLEAR, LOAD, FINISH ->
                 "It has begun to replace records, so the targets may lack some, and still hold earlier ones.";
         };
+        askToCancel(receipt, "run", cost + " The file is kept, so you can run it again.");
+    }
+
+    void cancelUndo(Receipt receipt) {
+        askToCancel(receipt, "undo", "The rows that it has not taken back stay in their targets.");
+    }
+
+    private void askToCancel(Receipt receipt, String what, String consequence) {
         Callable<Receipt> request = workspace.request(RunApi.CANCEL, new RunApi.OfRun(receipt.runId()));
         workspace
                 .dialogs()
                 .confirmLoss(
-                        "Cancel this run?",
-                        cost + " The file is kept, so you can run it again.",
-                        "Cancel run",
-                        () -> workspace.perform(request, "The run was not cancelled", _ -> refresh()));
+                        "Cancel this " + what + "?",
+                        consequence,
+                        "Cancel " + what,
+                        () -> workspace.perform(request, "The " + what + " was not cancelled", _ -> refresh()));
     }
 
     /** Fetches a held run's question with its sample rows, which a receipt does not have. */

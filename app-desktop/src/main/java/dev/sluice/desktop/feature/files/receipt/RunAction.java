@@ -19,6 +19,7 @@ enum RunAction {
     RESUME("Resume…"),
     REPORT("Report for the sender…"),
     CANCEL("Cancel run…"),
+    CANCEL_UNDO("Cancel the undo…"),
     UNDO("Undo…"),
     RUN_AGAIN("Run again…"),
     REPLACE("Replace with a corrected file…");
@@ -54,6 +55,7 @@ enum RunAction {
             case RESUME -> status == Status.HELD && run.hold() != Hold.PIPELINE && run.hold() != Hold.DUPLICATE;
             case REPORT -> wasLoaded && run.open() > 0 && !status.isActive() && status != Status.UNDOING;
             case CANCEL -> status.isActive() || status == Status.HELD;
+            case CANCEL_UNDO -> status == Status.UNDOING && RunLabels.isUndoPaused(run);
             // A cancelled run, or one in an outage, may have delivered rows that it has not counted.
             case UNDO ->
                 wasLoaded

@@ -102,7 +102,7 @@ public final class RunLabels {
                 && receipt.files().stream().anyMatch(line -> line.status() == LineStatus.SKIPPED);
     }
 
-    private static boolean isUndoPaused(Receipt receipt) {
+    static boolean isUndoPaused(Receipt receipt) {
         return receipt.undo() != null && receipt.undo().status() == UndoApi.Status.PAUSED;
     }
 

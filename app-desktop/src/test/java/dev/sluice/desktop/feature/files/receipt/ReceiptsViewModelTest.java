@@ -90,6 +90,9 @@ class ReceiptsViewModelTest {
                 .contains(RunAction.REPORT);
         assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDOING, "\"read\": 1, \"open\": 1"), rights))
                 .isEmpty();
+        String paused = "\"undo\": {\"runId\": \"r\", \"status\": \"paused\", \"targets\": []}";
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDOING, paused), rights))
+                .containsExactly(RunAction.CANCEL_UNDO);
         assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"read\": 1"), rights))
                 .containsExactly(RunAction.RUN_AGAIN);
     }
