@@ -11,7 +11,7 @@ class DeletionApiTest {
     void kindsOfLossKeepTheirNamesInJson() {
         String names = """
                 ["openFailures","waitingEvents","unfinishedRuns","unfinishedReplays",\
-                "projects","pipelines","versions","keys","connectors"]""";
+                "projects","pipelines","versions","keys","connectors","tables"]""";
 
         assertThat(Json.text(DeletionApi.Kind.values())).isEqualTo(names);
         assertThat(Json.read(names, DeletionApi.Kind[].class)).containsExactly(DeletionApi.Kind.values());
