@@ -142,7 +142,7 @@ class TwoProcessesTest {
     void eachFileIsHandledOnceThoughBothSweepAndBothAreToldOfIt() {
         try (var sink = new HttpSink();
                 var queue = new FileQueue(one.credentials().activemq(), Duration.ofSeconds(1))) {
-            var files = new FileProject(one).deliverTo(sink).define(FileProject.TYPED);
+            var files = new FileProject(one).deliverTo(sink).define(FileProject.LOADS_DUPLICATES);
             List<String> keys = IntStream.range(0, 6)
                     .mapToObj(n -> files.key("f" + n, "csv"))
                     .toList();
