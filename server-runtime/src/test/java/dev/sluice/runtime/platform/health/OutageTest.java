@@ -41,7 +41,7 @@ class OutageTest {
 
     private static TestRuntime runtime;
 
-    private final FileProject files = new FileProject(runtime).define(FileProject.TYPED);
+    private final FileProject files = new FileProject(runtime).define(FileProject.LOADS_DUPLICATES);
     private final EventClient sender =
             new EventClient(runtime, runtime.createKey(files.pipeline().project()));
 
