@@ -86,6 +86,18 @@ class ExamplesViewModelTest {
     }
 
     @Test
+    void twoColumnsThatChangedPlacesAreSwappedBack() {
+        load("state,city,note", "!Bend,OR,a", "!Gary,IN,b", "CA,Fresno,!c", "!Santa Fe,NM,d");
+
+        type(0, "state", "OR");
+        type(0, "city", "Bend");
+
+        assertThat(column("state")).containsExactly("OR", "IN", "CA", "NM");
+        assertThat(column("city")).containsExactly("Bend", "Gary", "Fresno", "Santa Fe");
+        assertThat(model.correctedAlone()).isEmpty();
+    }
+
+    @Test
     void unsureRowsComeFirstUntilOneIsConfirmed() {
         load("price", "!5 kg", "!7 kg", "!8 kg", "!9 lb");
         type(0, "price", "5");

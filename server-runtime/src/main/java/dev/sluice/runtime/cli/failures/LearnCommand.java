@@ -8,6 +8,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.repair.learn.Learner;
 import dev.sluice.domain.repair.learn.Proposal;
+import dev.sluice.domain.repair.learn.task.FieldTask;
 import dev.sluice.domain.repair.learn.task.Line;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Documents;
@@ -15,7 +16,9 @@ import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -55,15 +58,32 @@ public final class LearnCommand extends SluiceCommand {
                                     .map(line -> line.index() + 1)
                                     .toList()));
             if (proposal.steps().isEmpty()) {
-                say(file + ": nothing was learned. " + reason(proposal));
+                say(file + ": nothing was learned. " + reason(proposal, lines));
             }
         }
     }
 
-    private static String reason(Proposal proposal) {
+    private static String reason(Proposal proposal, List<Line> lines) {
+        Map<JsonNode, Integer> firstExamples = new HashMap<>();
+        for (int index = 0; index < lines.size(); index++) {
+            Line line = lines.get(index);
+            Integer first = line.isExample() ? firstExamples.putIfAbsent(line.before(), index) : null;
+            if (first != null && !lines.get(first).equals(line)) {
+                return "Lines " + (first + 1) + " and " + (index + 1)
+                        + " correct the same record in different ways. Remove one.";
+            }
+        }
         List<FieldKey> fields = proposal.unexplained();
         if (fields.size() > Learner.MAX_FIELDS) {
             return "The examples change over " + Learner.MAX_FIELDS + " fields. Correct fewer at a time.";
+        }
+        for (FieldKey field : fields) {
+            if (lines.stream()
+                    .filter(Line::isExample)
+                    .anyMatch(line -> field.read(line.before()).asText().length() > FieldTask.MAX_VALUE_LENGTH)) {
+                return "An example's " + field + " has over " + FieldTask.MAX_VALUE_LENGTH
+                        + " characters. Correct a record with a shorter one.";
+            }
         }
         return fields.isEmpty()
                 ? "No line has an \"after\" that differs from its \"before\". Add one."

@@ -51,6 +51,17 @@ class LearnCommandTest {
         assertThat(preview.out()).as(preview.err()).contains("\"day\":\"2026-04-01\"");
     }
 
+    @Test
+    void namesExamplesThatContradictEachOtherOrAreTooLong() throws Exception {
+        String example = "{\"before\": {\"a\": \"%s\"}, \"after\": {\"a\": \"%s\"}}\n";
+        Cli cli = run(
+                "learn",
+                write("both.jsonl", example.formatted("x y", "x") + example.formatted("x y", "y")),
+                write("long.jsonl", example.formatted("ab 1 ".repeat(500), "ab")));
+
+        assertThat(cli.err()).contains("Lines 1 and 2 correct the same record", "a has over 2000 characters");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"before": {}                  | line 2 is not JSON

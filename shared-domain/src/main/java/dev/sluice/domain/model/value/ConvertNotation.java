@@ -28,6 +28,7 @@ public record ConvertNotation(Notation from, Notation into) implements ValueOper
         OCTAL("octal", 8),
         BINARY("binary", 2),
         ROMAN("roman", 0),
+        ORDINAL("ordinal", 0),
         HOURS_MINUTES_SECONDS("h:mm:ss", 0),
         HOURS_MINUTES("h:mm", 0),
         MINUTES_SECONDS("m:ss", 0),
@@ -48,7 +49,7 @@ public record ConvertNotation(Notation from, Notation into) implements ValueOper
         }
 
         public boolean isDuration() {
-            return radix == 0 && this != ROMAN;
+            return radix == 0 && this != ROMAN && this != ORDINAL;
         }
     }
 
@@ -81,6 +82,8 @@ public record ConvertNotation(Notation from, Notation into) implements ValueOper
                         ? new BigDecimal(new BigInteger(text, from.radix))
                         : null;
             case ROMAN -> readRoman(text.toUpperCase(Locale.ROOT));
+            case ORDINAL ->
+                text.matches("(?i)\\d+(st|nd|rd|th)") ? new BigDecimal(text.substring(0, text.length() - 2)) : null;
             case HOURS_MINUTES_SECONDS -> readClock(text, 3);
             case MINUTES_SECONDS -> readClock(text, 2);
             case HOURS_MINUTES -> readClock(text + ":00", 3);
@@ -110,8 +113,16 @@ public record ConvertNotation(Notation from, Notation into) implements ValueOper
             case MINUTES_SECONDS -> count / 60 + sixtieths(count);
             case DURATION_WORDS ->
                 count / 3600 + "h " + count / 60 % 60 + "m" + (count % 60 == 0 ? "" : " " + count % 60 + "s");
+            case ORDINAL -> ordinal(count);
             default -> count == 0 || count >= 4000 ? null : roman(count);
         };
+    }
+
+    static String ordinal(long count) {
+        return count
+                + (count / 10 % 10 == 1 || count % 10 > 3
+                        ? "th"
+                        : List.of("th", "st", "nd", "rd").get((int) (count % 10)));
     }
 
     private static String sixtieths(long count) {

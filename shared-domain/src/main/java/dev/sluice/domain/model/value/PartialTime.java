@@ -38,7 +38,7 @@ public record PartialTime(LocalDateTime value, boolean hasYear, boolean hasMonth
     boolean has(char letter) {
         return switch (letter) {
             case 'y', 'u' -> hasYear;
-            case 'M', 'L', 'Q', 'q' -> hasMonth;
+            case 'M', 'L', 'Q', 'q', 'b' -> hasMonth;
             case 'd', 'o' -> hasDay;
             case 'H', 'h', 'K', 'k', 'm', 's', 'S', 'a' -> hasTime || hasDate();
             default -> hasDate();

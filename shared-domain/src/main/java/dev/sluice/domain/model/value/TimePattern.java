@@ -11,27 +11,21 @@ import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link DateTimeFormatter} pattern in English with no zone, in which {@code o} is the day as 1st, 2nd and so on. */
+/** A {@link DateTimeFormatter} pattern in English with no zone, in which {@code o} is the day as 1st, 2nd and so on, and {@code b} the half-year. */
 public final class TimePattern {
     private static final int FIRST_SHORT_YEAR = 1950;
-    private static final Map<Long, String> ORDINALS = IntStream.rangeClosed(1, 31)
-            .boxed()
-            .collect(Collectors.toUnmodifiableMap(
-                    Long::valueOf,
-                    day -> day
-                            + (day / 10 == 1 || day % 10 > 3
-                                    ? "th"
-                                    : List.of("th", "st", "nd", "rd").get(day % 10))));
+    private static final Map<Long, String> ORDINALS = texts(31, ConvertNotation::ordinal);
+    private static final Map<Long, String> HALF_YEARS = texts(12, month -> month <= 6 ? "1" : "2");
     private static final Pattern TOKEN = Pattern.compile("'[^']*+(?:''[^']*+)*+'|([A-Za-z])\\1*+|[^A-Za-z']++|'");
 
     private final String pattern;
@@ -44,12 +38,13 @@ public final class TimePattern {
         var used = new StringBuilder();
         for (MatchResult token : TOKEN.matcher(pattern).results().toList()) {
             String letter = Objects.requireNonNullElse(token.group(1), "");
-            if (!"yuYMLQqdoDEFwWHhKkmsSa".contains(letter)) {
+            if (!"yuYMLQqbdoDEFwWHhKkmsSa".contains(letter)) {
                 throw new IllegalArgumentException("It cannot have the letter " + letter);
             }
             used.append(letter);
             switch (token.group()) {
                 case "o" -> builder.appendText(ChronoField.DAY_OF_MONTH, ORDINALS);
+                case "b" -> builder.appendText(ChronoField.MONTH_OF_YEAR, HALF_YEARS);
                 case "yy" -> builder.appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, FIRST_SHORT_YEAR);
                 case "w", "ww" ->
                     builder.appendValue(
@@ -61,6 +56,10 @@ public final class TimePattern {
         this.pattern = pattern;
         letters = used.toString();
         formatter = builder.toFormatter(Locale.ENGLISH);
+    }
+
+    private static Map<Long, String> texts(int last, Function<Long, String> text) {
+        return LongStream.rangeClosed(1, last).boxed().collect(Collectors.toUnmodifiableMap(number -> number, text));
     }
 
     static int fullYear(int twoDigits) {
@@ -81,7 +80,8 @@ public final class TimePattern {
     PartialTime read(String text) {
         var position = new ParsePosition(0);
         TemporalAccessor parts = formatter.parseUnresolved(text, position);
-        if (parts == null || position.getIndex() < text.length()) {
+        // A half-year does not tell the month.
+        if (parts == null || letters.contains("b") || position.getIndex() < text.length()) {
             return null;
         }
         try {

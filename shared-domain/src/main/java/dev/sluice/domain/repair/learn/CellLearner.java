@@ -10,6 +10,7 @@ import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.repair.learn.task.Line;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns steps from the corrected cells of a table. Each column is learned by itself, so a row need not be corrected whole.
+ * Learns steps from the corrected cells of a table. Each column is learned by itself if it can be, so a row need not be corrected whole.
  * A column's steps are for the rows in which it is wrong. A valid cell teaches only beside a wrong one that is corrected
  * too, as when a value is moved, and then its steps are for the rows in which that one is wrong. Thread-safe.
  */
@@ -76,7 +77,7 @@ public final class CellLearner {
                 .flatMap(row -> row.corrections().keySet().stream())
                 .distinct()
                 .flatMap(field -> rule(field, rows).stream())
-                .forEach(rule -> insert(rule, rules, rows));
+                .forEach(rule -> add(rule, rules, rows));
         ArrayNode steps = join(rules);
         List<JsonNode> results = run(steps, rows);
         return new Learned(
@@ -97,18 +98,22 @@ public final class CellLearner {
                         .anyMatch(row ->
                                 row.wrong().contains(key) && row.corrections().containsKey(key)))
                 .findFirst()
-                .flatMap(wrongField -> rule(field, wrongField, rows, Set.of()));
+                .flatMap(wrongField -> rule(List.of(field), wrongField, rows, Set.of()));
     }
 
-    /** If the steps would change a valid cell, learns once more with the valid rows as examples of what to leave alone. */
-    private Optional<Rule> rule(FieldKey field, FieldKey wrongField, List<Row> rows, Set<Integer> leftAlone) {
+    /**
+     * The rule of the first field, whose steps mend the others too. If they would change a valid cell, learns once more with the
+     * valid rows as examples of what to leave alone.
+     */
+    private Optional<Rule> rule(List<FieldKey> fields, FieldKey wrongField, List<Row> rows, Set<Integer> leftAlone) {
+        FieldKey field = fields.getFirst();
         List<Integer> taken = indexes(rows)
                 .filter(i -> rows.get(i).wrong().contains(wrongField) || leftAlone.contains(i))
                 .toList();
         List<Line> lines = taken.stream()
-                .map(i -> line(field, rows.get(i), leftAlone.contains(i)))
+                .map(i -> line(fields, rows.get(i), leftAlone.contains(i)))
                 .toList();
-        Proposal proposal = preferWholeNumber(field, lines, propose(lines));
+        Proposal proposal = propose(lines);
         List<JsonNode> wrongValues = new ArrayList<>();
         for (int line = 0; line < taken.size(); line++) {
             Row row = rows.get(taken.get(line));
@@ -136,47 +141,21 @@ public final class CellLearner {
                 .toList();
         if (valid.stream()
                 .allMatch(i -> !results.get(i).isNull()
-                        && same(field.read(rows.get(i).record()), field.read(results.get(i))))) {
+                        && fields.stream()
+                                .allMatch(key -> same(key.read(rows.get(i).record()), key.read(results.get(i)))))) {
             return Optional.of(rule);
         }
-        return leftAlone.isEmpty() ? rule(field, wrongField, rows, Set.copyOf(valid)) : Optional.empty();
+        return leftAlone.isEmpty() ? rule(fields, wrongField, rows, Set.copyOf(valid)) : Optional.empty();
     }
 
-    private static Line line(FieldKey field, Row row, boolean leftAlone) {
-        JsonNode value = row.corrections().get(field);
-        if (leftAlone || value == null) {
+    private static Line line(List<FieldKey> fields, Row row, boolean leftAlone) {
+        if (leftAlone || !row.corrections().keySet().containsAll(fields)) {
             return new Line(row.record(), leftAlone ? row.record() : null);
         }
         ObjectNode after = row.record().deepCopy();
-        field.write(after, value);
+        fields.forEach(field ->
+                field.write(after, Objects.requireNonNull(row.corrections().get(field))));
         return new Line(row.record(), after);
-    }
-
-    /** That {@code 12.0 oz.} is 12 should not teach to cut {@code 8.4 oz.} at its point, though that fits as well. */
-    private static Proposal preferWholeNumber(FieldKey field, List<Line> lines, Proposal learned) {
-        for (String mark : List.of(".", ",")) {
-            ArrayNode steps = Json.array();
-            addStep(steps, "take_number", field.toString()).put("decimalMark", mark);
-            var runner = new StepRunner(steps);
-            if (!learned.steps().isEmpty()
-                    && lines.stream()
-                            .filter(Line::isExample)
-                            .allMatch(line ->
-                                    Values.equal(runner.run(line.before()), Objects.requireNonNull(line.after())))) {
-                List<JsonNode> results =
-                        lines.stream().map(line -> runner.run(line.before())).toList();
-                Stream<Proposal.Unsure> differing = IntStream.range(0, lines.size())
-                        .filter(i ->
-                                !Values.equal(results.get(i), learned.results().get(i)))
-                        .mapToObj(i -> new Proposal.Unsure(i, Proposal.Reason.EXPLANATIONS_DISAGREE));
-                return new Proposal(
-                        steps,
-                        results,
-                        Stream.concat(learned.unsure().stream(), differing).toList(),
-                        List.of());
-            }
-        }
-        return learned;
     }
 
     private Proposal propose(List<Line> lines) {
@@ -189,8 +168,24 @@ public final class CellLearner {
         return proposal;
     }
 
-    /** Puts the rule at a place where no rule reads what another has changed. If there is none, it is left out. */
-    private static void insert(Rule rule, List<Rule> rules, List<Row> rows) {
+    /** Two columns that are made from each other, as in a swap, share their steps. One of them alone would lose a value. */
+    private void add(Rule rule, List<Rule> rules, List<Row> rows) {
+        if (insert(rule, rules, rows)) {
+            return;
+        }
+        Optional<Rule> opposite = rules.stream()
+                .filter(other -> !insert(rule, new ArrayList<>(List.of(other)), rows))
+                .findFirst();
+        opposite.ifPresent(rules::remove);
+        opposite.flatMap(other -> rule(List.of(other.field(), rule.field()), other.wrongField(), rows, Set.of()))
+                .filter(both -> insert(both, rules, rows))
+                .ifPresent(both -> rules.add(
+                        rules.indexOf(both) + 1,
+                        new Rule(rule.field(), both.steps(), both.wrongField(), both.condition(), both.unsure())));
+    }
+
+    /** Puts the rule at a place where no rule reads what another has changed. Returns whether there is one. */
+    private static boolean insert(Rule rule, List<Rule> rules, List<Row> rows) {
         Map<FieldKey, List<JsonNode>> alone = new HashMap<>();
         Stream.concat(rules.stream(), Stream.of(rule))
                 .forEach(each -> alone.put(each.field(), run(join(List.of(each)), rows)));
@@ -202,10 +197,11 @@ public final class CellLearner {
                             .allMatch(i -> same(
                                     column.getKey().read(column.getValue().get(i)),
                                     column.getKey().read(together.get(i)))))) {
-                return;
+                return true;
             }
             rules.remove(place);
         }
+        return false;
     }
 
     /** A condition may no longer pass once a step has run. So it is tested first, and noted in a field that goes at the end. */
@@ -213,7 +209,11 @@ public final class CellLearner {
         ArrayNode first = Json.array();
         ArrayNode steps = Json.array();
         ArrayNode last = Json.array();
+        Set<ArrayNode> joined = new HashSet<>();
         for (Rule rule : rules) {
+            if (!joined.add(rule.steps())) {
+                continue;
+            }
             ObjectNode when = rule.condition();
             if (when != null && (rule.steps().size() > 1 || !rule.field().equals(rule.wrongField()))) {
                 String note =

@@ -6,6 +6,7 @@ import dev.sluice.domain.repair.learn.piece.Term;
 import dev.sluice.domain.repair.learn.task.FieldTask;
 import dev.sluice.domain.repair.learn.task.Shapes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -60,13 +61,13 @@ final class ConcatenationSearch {
                 wanted.getFirst(), task.sourceText(pieces.examples().getFirst()));
     }
 
-    /** For each character, what it costs as literal text. A word that the record seems to supply costs more. */
+    /** For each character, what it costs as literal text. A word or a number that the record seems to supply costs more. */
     static double[] literalCosts(String text, String source) {
         double[] costs = new double[text.length()];
         List<String> words = Shapes.tokens(source);
         for (int at = 0; at < text.length(); at++) {
             char c = text.charAt(at);
-            costs[at] = Character.isDigit(c) ? 0.8 : Character.isLetter(c) ? 0.2 : 0.1;
+            costs[at] += Character.isDigit(c) ? 0.8 : Character.isLetter(c) ? 0.2 : 0.1;
             if (Character.isLetterOrDigit(c) && !Shapes.isInsideToken(text, at)) {
                 int end = at + 1;
                 while (Shapes.isInsideToken(text, end)) {
@@ -78,6 +79,9 @@ final class ConcatenationSearch {
                         : words.stream().anyMatch(word -> word.startsWith(token));
                 supplied |= words.stream().anyMatch(word -> word.length() > 2 && token.contains(word));
                 costs[at] += supplied ? 3.2 + 0.2 * token.length() : Character.isDigit(c) ? 2.6 : 1.6;
+                if (supplied && Character.isDigit(c)) {
+                    Arrays.fill(costs, at + 1, end, 1);
+                }
             }
         }
         return costs;

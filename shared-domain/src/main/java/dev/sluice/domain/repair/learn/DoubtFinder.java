@@ -26,8 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the lines whose results a person should check, and orders them so that the next correction teaches most. */
 final class DoubtFinder {
-    /** Explanations whose costs differ by no more than this are equally good. After one example, by twice as much. */
+    /** Explanations whose costs differ by no more than this are equally good. */
     private static final double EQUALLY_GOOD = 0.45;
+
+    private static final double EQUALLY_GOOD_AFTER_ONE_EXAMPLE = 0.6;
+    /** Conditions that cost more than this often fit the examples by chance. */
+    private static final double INTRICATE = 15;
 
     private static final int MAX_WORDS = 50;
 
@@ -38,6 +42,7 @@ final class DoubtFinder {
     private final Map<FieldKey, List<Explanation>> explanations;
     private final Map<FieldKey, Set<String>> commonWords = new HashMap<>();
     private final Map<FieldKey, Set<String>> shownKinds = new HashMap<>();
+    private final Map<FieldKey, Set<Long>> shownResults = new HashMap<>();
 
     /** {@code explanations} has, for each changed field, the chosen one and then the others that fit. */
     DoubtFinder(List<Line> lines, Map<FieldKey, List<Explanation>> explanations) {
@@ -49,6 +54,15 @@ final class DoubtFinder {
                         .filter(Line::isExample)
                         .map(line -> kind(key, fitting.getFirst(), line.before()))
                         .collect(Collectors.toSet())));
+        explanations
+                .keySet()
+                .forEach(key -> shownResults.put(
+                        key,
+                        lines.stream()
+                                .map(Line::after)
+                                .filter(Objects::nonNull)
+                                .map(after -> characterKinds(key, after))
+                                .collect(Collectors.toSet())));
     }
 
     /** One line of each doubt in turn, so that the first few differ: the weightiest doubts first, and then the commonest. */
@@ -89,10 +103,14 @@ final class DoubtFinder {
             String kind = kind(field.getKey(), chosen, record);
             kinds.append(kind);
             unlike |= !Objects.requireNonNull(shownKinds.get(field.getKey())).contains(kind)
-                    || isGuess(chosen, chosen.branchFor(record));
-            double margin = EQUALLY_GOOD * (chosen.branchFor(record).support() > 1 ? 1 : 2);
+                    || !Objects.requireNonNull(shownResults.get(field.getKey()))
+                            .contains(characterKinds(field.getKey(), result))
+                    || isGuess(chosen, chosen.branchFor(record))
+                    || isIntricate(chosen, chosen.branchFor(record));
+            double margin = chosen.branchFor(record).support() > 1 ? EQUALLY_GOOD : EQUALLY_GOOD_AFTER_ONE_EXAMPLE;
 
             String value = chosen.evaluate(field.getKey(), record);
+
             for (int rank = 1; rank < field.getValue().size(); rank++) {
                 Explanation other = field.getValue().get(rank);
                 String otherValue =
@@ -127,6 +145,19 @@ final class DoubtFinder {
                                         .anyMatch(DoubtFinder::isFitted);
                     default -> false;
                 };
+    }
+
+    /** A map's branches set constants, and are as sure as their examples. */
+    private static boolean isIntricate(Explanation explanation, Explanation.Branch branch) {
+        return explanation.branches().size() > 1
+                && explanation.cost() > INTRICATE
+                && branch.support() < 3
+                && !(branch.program() instanceof Program.Constant);
+    }
+
+    /** A number may gain a fraction or a sign and still be of the examples' kind. */
+    private static long characterKinds(FieldKey key, JsonNode record) {
+        return Shapes.characterKinds(key.read(record).isNumber() ? "0" : FieldTask.text(key, record));
     }
 
     private static boolean isFitted(ValueOperation operation) {

@@ -7,7 +7,6 @@ import dev.sluice.domain.engine.Engine;
 import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.FieldKey;
@@ -100,8 +99,9 @@ final class CandidateTrial {
         }
         List<Change> changes = new ArrayList<>();
         for (WrongValue value : selected) {
-            ObjectNode after = apply(steps, value.input);
-            if (!value.input.record().equals(after)) {
+            ObjectNode before = only(keys, value.input.record());
+            ObjectNode after = apply(steps, before, value.input);
+            if (!before.equals(after)) {
                 changes.add(new Change(value, after == null ? null : part(after, keys), candidate.choice()));
             }
         }
@@ -112,7 +112,7 @@ final class CandidateTrial {
                 mended.stream().anyMatch(change -> !taken.containsKey(change.value()) || isOtherReading(change));
         if (!isNew
                 || changes.stream().anyMatch(this::disagrees)
-                || witnesses.stream().anyMatch(witness -> harms(steps, candidate, witness))) {
+                || witnesses.stream().anyMatch(witness -> harms(steps, candidate, keys, witness))) {
             return Optional.empty();
         }
         changes.forEach(change -> taken.putIfAbsent(change.value(), change));
@@ -138,9 +138,16 @@ final class CandidateTrial {
         }
     }
 
-    /** Null if a step fails. */
-    private @Nullable ObjectNode apply(List<Step> steps, EngineInput input) {
-        ObjectNode record = TableHeader.copy(input.record());
+    /** A candidate's steps use no other fields, and copying a wide record for each trial takes long. */
+    private static ObjectNode only(List<FieldKey> keys, ObjectNode record) {
+        ObjectNode only = Json.object();
+        keys.stream().map(FieldKey::firstName).filter(record::has).forEach(name -> only.set(name, record.get(name)));
+        return only;
+    }
+
+    /** {@code before} is a part of the input's record. Null if a step fails. */
+    private @Nullable ObjectNode apply(List<Step> steps, ObjectNode before, EngineInput input) {
+        ObjectNode record = before.deepCopy();
         var context =
                 new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats()).using(pipeline.tables());
         try {
@@ -180,15 +187,15 @@ final class CandidateTrial {
     }
 
     /** A step may rewrite a valid value, as long as the schema makes the same of it. */
-    private boolean harms(List<Step> steps, Candidate candidate, Witness witness) {
+    private boolean harms(List<Step> steps, Candidate candidate, List<FieldKey> keys, Witness witness) {
         Field field = evidence.field;
         FieldKey other = candidate.otherField();
         if (witness.wrong().contains(field.key())
                 || (other != null && witness.wrong().contains(other))) {
             return false;
         }
-        ObjectNode before = witness.input().record();
-        ObjectNode after = apply(steps, witness.input());
+        ObjectNode before = only(keys, witness.input().record());
+        ObjectNode after = apply(steps, before, witness.input());
         if (before.equals(after)) {
             return false;
         }

@@ -22,17 +22,16 @@ import org.jspecify.annotations.Nullable;
 record DecimalMarks(DecimalMark usual, boolean shown, boolean contradicted) {
     static DecimalMarks of(FieldEvidence evidence) {
         Map<DecimalMark, Long> votes = new TreeMap<>();
-        evidence.allTexts().stream()
-                .flatMap(text -> QuantityText.of(text).stream())
+        evidence.quantities(evidence.allTexts()).stream()
                 .flatMap(quantity -> onlyMark(quantity.number()).stream())
                 .forEach(mark -> votes.merge(mark, 1L, Long::sum));
         Stream.concat(
                         Stream.ofNullable(
                                 evidence.field.format() instanceof ValueFormat.Numeric own ? own.mark() : null),
                         evidence.wrong().stream()
-                                .map(value -> FormatCode.parse(
-                                                value.input.columnFormats().getOrDefault(evidence.field.name(), ""))
-                                        .established())
+                                .map(value -> value.input.columnFormats().getOrDefault(evidence.field.name(), ""))
+                                .distinct()
+                                .map(code -> FormatCode.parse(code).established())
                                 .distinct()
                                 .flatMap(code -> Stream.of(DecimalMark.values())
                                         .filter(mark -> mark.code().equals(code))))

@@ -13,16 +13,18 @@ import java.util.stream.Stream;
 /** Empties values that stand for nothing. That mends them only where the field may be empty. */
 final class EmptyMarkers {
     private static final List<String> USUAL = List.of(
-            "n/a", "n.a.", "n.a", "n/a.", "#n/a", "#na", "<na>", "null", "(null)", "<null>", "nan", "nat", "\\n", "-",
-            "--", "---", "–", "—");
+            "n/a", "n.a.", "n.a", "n/a.", "#n/a", "#na", "<na>", "null", "(null)", "<null>", "\\n", "-", "--", "---",
+            "–", "—");
 
-    /** In a field of text these can be values, as NA is Namibia. */
-    private static final List<String> USUAL_UNLESS_TEXT = List.of("na", "none");
+    /** In a field of text these can be values, as NA is Namibia and Nat a name. */
+    private static final List<String> USUAL_UNLESS_TEXT = List.of("na", "none", "nan", "nat");
 
     /** These may say that there is a value, which is unknown, zero or yet to come. */
     private static final List<String> LIKELY = List.of(
             "na",
             "none",
+            "nan",
+            "nat",
             "nil",
             "?",
             "??",

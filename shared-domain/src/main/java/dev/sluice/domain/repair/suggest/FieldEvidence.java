@@ -8,12 +8,14 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What has been seen of one field: its wrong values and its valid ones. */
 final class FieldEvidence {
@@ -24,7 +26,16 @@ final class FieldEvidence {
     private final Map<FieldKey, FieldEvidence> all;
     private final Map<WrongValue.Identity, WrongValue> wrong = new LinkedHashMap<>();
     private final Map<JsonNode, ValidValue> valid = new LinkedHashMap<>();
+    /** A column's texts are read as quantities by many proposers. */
+    private final Map<String, Optional<QuantityText>> quantities = new HashMap<>();
+
     private FieldKey key;
+    private @Nullable Sorted sorted;
+    private @Nullable DecimalMarks marks;
+
+    /** The values in order. It is made when first asked for, and dropped when a value is added. */
+    private record Sorted(
+            List<WrongValue> wrong, List<ValidValue> valid, List<String> validTexts, List<String> allTexts) {}
 
     /** {@code given} is the value as the schema got it, and {@code typed} as it left it. */
     record ValidValue(JsonNode given, JsonNode typed, long count) {}
@@ -56,10 +67,14 @@ final class FieldEvidence {
     }
 
     WrongValue addWrong(WrongValue.Identity identity, EngineInput input) {
+        sorted = null;
+        marks = null;
         return wrong.computeIfAbsent(identity, _ -> new WrongValue(identity, input));
     }
 
     void addValid(JsonNode given, Map<String, String> columnFormats) {
+        sorted = null;
+        marks = null;
         ValidValue known = valid.get(given);
         if (known != null) {
             valid.put(given, new ValidValue(given, known.typed(), known.count() + 1));
@@ -73,18 +88,12 @@ final class FieldEvidence {
 
     /** Also those outside the selection. Commonest first. */
     List<WrongValue> wrong() {
-        return wrong.values().stream()
-                .sorted(Comparator.<WrongValue>comparingLong(value -> -value.count)
-                        .thenComparing(WrongValue::text))
-                .toList();
+        return sorted().wrong();
     }
 
     /** Commonest first. */
     List<ValidValue> valid() {
-        return valid.values().stream()
-                .sorted(Comparator.<ValidValue>comparingLong(value -> -value.count())
-                        .thenComparing(value -> value.given().asText()))
-                .toList();
+        return sorted().valid();
     }
 
     long validCount() {
@@ -92,17 +101,51 @@ final class FieldEvidence {
     }
 
     List<String> validTexts() {
-        return valid().stream()
-                .map(ValidValue::given)
-                .filter(JsonNode::isTextual)
-                .map(JsonNode::textValue)
-                .toList();
+        return sorted().validTexts();
     }
 
     /** Every distinct text of the field, valid or not. */
     List<String> allTexts() {
-        return Stream.concat(validTexts().stream(), WrongValue.texts(wrong()).stream())
+        return sorted().allTexts();
+    }
+
+    DecimalMarks marks() {
+        if (marks == null) {
+            marks = DecimalMarks.of(this);
+        }
+        return marks;
+    }
+
+    /** Those of the texts that hold one number. */
+    List<QuantityText> quantities(List<String> texts) {
+        return texts.stream()
+                .flatMap(text -> quantities.computeIfAbsent(text, QuantityText::of).stream())
                 .toList();
+    }
+
+    private Sorted sorted() {
+        if (sorted == null) {
+            List<WrongValue> wrongValues = wrong.values().stream()
+                    .sorted(Comparator.<WrongValue>comparingLong(value -> -value.count)
+                            .thenComparing(WrongValue::text))
+                    .toList();
+            List<ValidValue> validValues = valid.values().stream()
+                    .sorted(Comparator.<ValidValue>comparingLong(value -> -value.count())
+                            .thenComparing(value -> value.given().asText()))
+                    .toList();
+            List<String> validTexts = validValues.stream()
+                    .map(ValidValue::given)
+                    .filter(JsonNode::isTextual)
+                    .map(JsonNode::textValue)
+                    .toList();
+            sorted = new Sorted(
+                    wrongValues,
+                    validValues,
+                    validTexts,
+                    Stream.concat(validTexts.stream(), WrongValue.texts(wrongValues).stream())
+                            .toList());
+        }
+        return sorted;
     }
 
     /** Whether the text would be valid in the place of the wrong value. */

@@ -26,7 +26,10 @@ final class NumberFormats {
         if (!evidence.type().isNumber()) {
             return List.of();
         }
-        List<String> texts = WrongValue.texts(open);
+        // No shape has a letter, and this test is much quicker than theirs.
+        List<String> texts = WrongValue.texts(open).stream()
+                .filter(text -> text.chars().noneMatch(Character::isLetter))
+                .toList();
         List<Candidate> candidates = new ArrayList<>();
         if (open.stream().anyMatch(value -> value.identity.stage().compareTo(Stage.SCHEMA) > 0)) {
             candidates.add(Candidate.safe(
@@ -41,7 +44,7 @@ final class NumberFormats {
             candidates.add(Candidate.safe(
                     "Read numbers that are written as " + mark.code(), casts(evidence, texts, shapes, mark)));
         }
-        DecimalMarks marks = DecimalMarks.of(evidence);
+        DecimalMarks marks = evidence.marks();
         for (DecimalMark mark : marks.shown() ? List.of(marks.usual()) : List.of(DecimalMark.values())) {
             boolean point = mark == DecimalMark.POINT;
             Candidate reading = Candidate.safe(

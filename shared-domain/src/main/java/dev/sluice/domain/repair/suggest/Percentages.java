@@ -14,13 +14,13 @@ final class Percentages {
     }
 
     static List<Candidate> propose(FieldEvidence evidence, List<WrongValue> open) {
-        List<QuantityText> found = percentages(open);
-        if (!evidence.type().isNumber() || found.isEmpty()) {
+        List<QuantityText> found = evidence.type().isNumber() ? percentages(evidence, open) : List.of();
+        if (found.isEmpty()) {
             return List.of();
         }
-        DecimalMarks marks = DecimalMarks.of(evidence);
+        DecimalMarks marks = evidence.marks();
         List<String> numbers = QuantityText.numbers(found);
-        List<Double> sizes = QuantityText.values(percentages(evidence.wrong()), marks);
+        List<Double> sizes = QuantityText.values(percentages(evidence, evidence.wrong()), marks);
         Candidate asNumber = reading(evidence, marks, numbers, "number", "Remove the percent sign, so that 5% is 5");
         Candidate asFraction =
                 reading(evidence, marks, numbers, "fraction", "Read percentages as fractions, so that 5% is 0.05");
@@ -61,8 +61,8 @@ final class Percentages {
         return Candidate.safe(title, steps).guessing(marks.doubt(numbers));
     }
 
-    private static List<QuantityText> percentages(List<WrongValue> values) {
-        return QuantityText.among(WrongValue.texts(values)).stream()
+    private static List<QuantityText> percentages(FieldEvidence evidence, List<WrongValue> values) {
+        return evidence.quantities(WrongValue.texts(values)).stream()
                 .filter(Percentages::isPercentage)
                 .toList();
     }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Quantities {
     private static final String GAP = "[\\s\\pZ]*";
+    private static final Pattern WORD = Pattern.compile("\\p{L}{2,}\\.?");
     private static final int MOST_WORDS = 5;
     private static final Set<String> QUALIFIERS =
             Set.of("plus", "minus", "less", "ish", "thousands", "millions", "lakhs", "crores", "times");
@@ -40,7 +42,7 @@ final class Quantities {
 
     private Quantities(FieldEvidence evidence) {
         this.evidence = evidence;
-        this.marks = DecimalMarks.of(evidence);
+        this.marks = evidence.marks();
         this.units = byUnit(evidence.allTexts());
     }
 
@@ -120,10 +122,17 @@ final class Quantities {
         if (!others.isEmpty()) {
             return "Other values are in " + StepJson.quoted(others) + ", so the field's own unit is not known.";
         }
+        Optional<UnitName> named = UnitName.among(evidence.nameWords())
+                .filter(other ->
+                        !other.equals(unit) && (other.convertsTo(unit) || (other.isCurrency() && unit.isCurrency())))
+                .findFirst();
+        if (named.isPresent()) {
+            return "The field's name suggests that it is in " + named.get().name() + ".";
+        }
         Optional<ValidRange> range = ValidRange.of(evidence);
         List<Double> sizes =
                 QuantityText.values(found.stream().map(Found::quantity).toList(), marks);
-        if (range.isPresent() && !range.get().suits(sizes, 1)) {
+        if (range.isPresent() && !range.get().isSameUnitAs(sizes)) {
             return "The valid values are of another size, so they may be in another unit.";
         }
         boolean onlyM = spellings(units.getOrDefault(unit, found)).stream().allMatch(spelling -> spelling.equals("m"));
@@ -149,8 +158,9 @@ final class Quantities {
                     .filter(other -> !forms.contains(other) && isSlip.test(other))
                     .toList();
             left.removeAll(forms);
-            left.removeAll(slips);
+            left.removeAll(Set.copyOf(slips));
             boolean alone = units.isEmpty()
+                    && statedUnit().isEmpty()
                     && counts.keySet().stream().allMatch(other -> isFormOf(other, word) || isSlip.test(other));
             if (!alone
                     || !isWhatIsCounted(
@@ -256,18 +266,18 @@ final class Quantities {
         return found.stream().map(each -> each.written().spelling()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static Map<UnitName, List<Found>> byUnit(List<String> texts) {
-        return QuantityText.among(texts).stream()
+    private Map<UnitName, List<Found>> byUnit(List<String> texts) {
+        return evidence.quantities(texts).stream()
                 .flatMap(quantity -> UnitName.in(quantity).map(written -> new Found(quantity, written)).stream())
                 .collect(Collectors.groupingBy(
                         found -> found.written().unit(), LinkedHashMap::new, Collectors.toList()));
     }
 
     /** By the one word, in lower case, that follows the number and is no known unit. A letter that touches it is no word. */
-    private static Map<String, List<QuantityText>> byWord(List<String> texts) {
-        return QuantityText.among(texts).stream()
+    private Map<String, List<QuantityText>> byWord(List<String> texts) {
+        return evidence.quantities(texts).stream()
                 .filter(quantity -> quantity.before().isEmpty()
-                        && quantity.after().matches("\\p{L}{2,}\\.?")
+                        && WORD.matcher(quantity.after()).matches()
                         && UnitName.in(quantity).isEmpty())
                 .collect(Collectors.groupingBy(
                         quantity -> quantity.after().replace(".", "").toLowerCase(Locale.ROOT),

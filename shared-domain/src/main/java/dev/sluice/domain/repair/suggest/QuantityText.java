@@ -22,10 +22,6 @@ record QuantityText(String before, boolean negative, String number, String after
                 : Optional.empty();
     }
 
-    static List<QuantityText> among(List<String> texts) {
-        return texts.stream().flatMap(text -> of(text).stream()).toList();
-    }
-
     static List<String> numbers(List<QuantityText> quantities) {
         return quantities.stream().map(QuantityText::number).toList();
     }

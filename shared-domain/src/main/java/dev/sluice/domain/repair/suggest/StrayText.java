@@ -64,9 +64,21 @@ final class StrayText {
                 StepJson.matches(key, wrapped),
                 StepJson.check(
                         key, "not_matches", evidence.type().isNumber() ? "^\\s*-?[\\d.,]+(?:['’\"”].*|\\s*)$" : valid));
+        Pattern isWrapped = Pattern.compile(wrapped);
+        // The year '76 and the footnote [1] are not the numbers 76 and 1.
+        boolean otherSize = ValidRange.of(evidence)
+                .filter(range -> !range.suits(
+                        QuantityText.values(
+                                evidence.quantities(WrongValue.texts(open).stream()
+                                        .filter(isWrapped::matches)
+                                        .toList()),
+                                evidence.marks()),
+                        1))
+                .isPresent();
         return List.of(Candidate.safe(
-                "Remove the quotes or punctuation around the value",
-                List.of(StepJson.step("extract", key, when, "pattern", wrapped))));
+                        "Remove the quotes or punctuation around the value",
+                        List.of(StepJson.step("extract", key, when, "pattern", wrapped)))
+                .guessing(otherSize ? "The valid values are of another size, so the marks may mean something." : null));
     }
 
     static List<Candidate> words(FieldEvidence evidence, List<WrongValue> open) {

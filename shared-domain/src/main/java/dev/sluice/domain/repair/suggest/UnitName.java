@@ -104,7 +104,8 @@ record UnitName(
         }
         List<String> words = List.of(quantity.after().split(" ", -1));
         for (int count = Math.min(MOST_WORDS, words.size()); count > 0; count--) {
-            String spelling = String.join(" ", words.subList(0, count)).replaceFirst("\\.$", "");
+            String written = String.join(" ", words.subList(0, count));
+            String spelling = written.endsWith(".") ? written.substring(0, written.length() - 1) : written;
             Optional<UnitName> unit = spelled(spelling).or(() -> currency(spelling));
             if (unit.isPresent()) {
                 return Optional.of(
@@ -122,11 +123,17 @@ record UnitName(
                 || List.of("in", "min", "s", "t").contains(named.getLast())) {
             return Optional.empty();
         }
-        String last = named.getLast();
-        return spelled(last)
-                .or(() -> List.of("usd", "eur", "gbp", "chf", "jpy").contains(last)
-                        ? currency(last.toUpperCase(Locale.ROOT))
-                        : Optional.empty());
+        return among(List.of(named.getLast())).findFirst();
+    }
+
+    /** The units that the words of a field's name may stand for. */
+    static Stream<UnitName> among(List<String> words) {
+        return words.stream()
+                .flatMap(word -> spelled(word)
+                        .or(() -> List.of("usd", "eur", "gbp", "chf", "jpy").contains(word)
+                                ? currency(word.toUpperCase(Locale.ROOT))
+                                : Optional.empty())
+                        .stream());
     }
 
     static Optional<UnitName> currency(String spelling) {

@@ -42,6 +42,26 @@ class LearnerTest {
     }
 
     @Test
+    void aRoundExampleDoesNotTeachToDropDigits() {
+        assertLast("{'size': '12.0 oz.'} => {'size': 12}\n{'size': '8.4 oz.'}", "{'size': 8.4}");
+        assertLast("{'size': '12.0 oz.'} => {'size': '12'}\n{'size': '8.4 oz.'}", "{'size': '8.4'}");
+        assertLast("{'size': '12,0 kg'} => {'size': 12}\n{'size': '8,4 kg'}", "{'size': 8.4}");
+        assertLast("{'fee': 'USD 950'} => {'fee': 950}\n{'fee': 'USD 1,250.75'}", "{'fee': 1250.75}");
+        assertLast("{'size': '12.7 oz.'} => {'size': '12'}\n{'size': '8.4 oz.'}", "{'size': '8'}");
+        assertThat(functions(learn("{'size': '12.0 oz.'} => {'size': 12}\n{'size': '16.0 oz.'}")))
+                .containsExactly("take_number");
+    }
+
+    @Test
+    void marksAResultThatIsUnlikeThoseOfTheExamples() {
+        assertThat(learn("""
+                {'code': 'a1-b2/x'} => {'code': 'a1-b2'}
+                {'code': 'c3-4d-e/y-5z'} => {'code': 'c3-4d-e'}
+                {'code': 'f6-g/w'}
+                {'code': 'h/7-v'}""").unsure()).extracting(Unsure::index).containsExactly(3);
+    }
+
+    @Test
     void marksOnlyTheLinesOnWhichExplanationsDisagree() {
         String others = """
                 {'name': 'Jon Vale'}

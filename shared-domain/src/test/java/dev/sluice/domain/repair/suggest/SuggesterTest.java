@@ -39,6 +39,13 @@ class SuggesterTest {
             name: w, type: decimal, required: true  | 1,5 kg=1.5; 1.250 kg=1250
             name: w, type: decimal, required: true  | 1,250 kg~1250
             name: w, type: decimal, required: true  | 5m~5
+            name: w, type: decimal, required: true  | 70; 82; 91; 165 lb~165; 180 lb~180
+            name: took_min, type: int, required: true | 2 h~2; 3 hours~3
+            name: kg_net, type: int, required: true | 12 lb~12
+            name: eur_net, type: int, required: true | 12 USD~12
+            name: w_kg, type: int, required: true   | 1 tons!1; 2 tons!2; 3 tons!3; 4 tons!4; 5 tons!5; 6 tons!6; 7 tons!7; 8 tons!8; 9 tons!9; 10 tons!10
+            name: year, type: int, required: true   | 1974; 1981; 1990; '76~76
+            name: c, type: string, oneOf: [Phuket, Krabi] | Nan~null
             name: length_m, type: int, required: true | 5 m=5; 6 Metres=6; 7M~7000000
             name: n, type: int, required: true      | 5k~5000; 2 million~2000000; 5 ft 3 in; 3-4; 12x; 7 approx!7
             name: patients, type: int, required: true | 37 patients=37; 1 patient=1; 6 paxienxs~6; 3x patients

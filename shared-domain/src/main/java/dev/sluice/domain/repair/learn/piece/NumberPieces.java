@@ -11,6 +11,7 @@ import dev.sluice.domain.model.value.PartKind;
 import dev.sluice.domain.model.value.Rounding;
 import dev.sluice.domain.model.value.TextParts;
 import dev.sluice.domain.model.value.Unit;
+import dev.sluice.domain.model.value.ValueOperation;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Offers pieces that scale, round and format a number. Doubles tell quickly which operations are worth running. */
@@ -31,9 +33,14 @@ public final class NumberPieces {
             .map(BigDecimal::new)
             .toList();
 
+    private static final Pattern ORDINAL = Pattern.compile("\\d(?:st|nd|rd|th)\\b");
+    /** Writes a whole number with no fraction, and keeps the fraction of another. */
+    private static final FormatNumber ANY_FRACTION =
+            new FormatNumber(FormatNumber.Layout.parse("0.######").orElseThrow());
+
     private final Pieces pieces;
     private final List<List<WrittenNumber>> wanted;
-    private final Map<FormatNumber, Double> formats = new LinkedHashMap<>();
+    private final Map<ValueOperation, Double> formats = new LinkedHashMap<>();
     private final Set<Integer> digitCounts = new TreeSet<>();
 
     private NumberPieces(Pieces pieces) {
@@ -47,6 +54,15 @@ public final class NumberPieces {
                         .filter(_ -> formats.size() < MAX_FORMATS)
                         .ifPresent(layout -> formats.merge(new FormatNumber(layout), cost, Math::min));
             }
+        }
+        if (wanted.stream()
+                .flatMap(List::stream)
+                .allMatch(number -> number.value().scale() <= 0)) {
+            formats.putIfAbsent(ANY_FRACTION, 1.0);
+        }
+        if (pieces.wantedInLowerCase().stream()
+                .allMatch(text -> ORDINAL.matcher(text).find())) {
+            formats.put(new ConvertNotation(Notation.DECIMAL, Notation.ORDINAL), 1.2);
         }
     }
 

@@ -25,6 +25,7 @@ public final class Pieces {
     private static final double EMPTINESS = 1.2;
     private static final double ODDNESS = 0.8;
     private static final double CAST = 0.3;
+    private static final double LOST_DIGITS = 2;
     private static final String FILLERS = "0 *_-.#xX";
 
     /** A term, with a cost that also says how badly it suits the sample. */
@@ -38,6 +39,7 @@ public final class Pieces {
     private final List<String> wanted;
     private final List<String> wantedInLowerCase;
     private final boolean numeric;
+    private final LostDigits lostDigits;
     private final Map<List<String>, List<Term>> byTexts = new LinkedHashMap<>();
 
     public Pieces(FieldTask task, List<Integer> examples) {
@@ -46,6 +48,7 @@ public final class Pieces {
         wanted = examples.stream().map(task::wantedText).toList();
         wantedInLowerCase = wanted.stream().map(Shapes::lower).toList();
         numeric = task.wanted(examples.getFirst()).isNumber();
+        lostDigits = new LostDigits(task, examples);
     }
 
     public List<Integer> examples() {
@@ -104,8 +107,12 @@ public final class Pieces {
                                     || terms.get(rank).isComputed())
                             .mapToObj(terms::get)
                             .filter(term -> seen.add(term.values()))
-                            .map(term ->
-                                    new Piece(term, term.cost() + misfit(term, weights) + (needsCast(term) ? CAST : 0)))
+                            .map(term -> new Piece(
+                                    term,
+                                    term.cost()
+                                            + misfit(term, weights)
+                                            + (needsCast(term) ? CAST : 0)
+                                            + (lostDigits.areLostBy(term, weights) ? LOST_DIGITS : 0)))
                             .sorted(Comparator.comparingDouble(Piece::cost))
                             .limit(MAX_KEPT)
                             .toList()));

@@ -93,7 +93,7 @@ final class Selectors {
             }
         }
         if (texts.stream().anyMatch(text -> text.chars().anyMatch(Character::isDigit))) {
-            offer(new TakeNumber("."), 1.05);
+            offer(new TakeNumber("."), task.wanted(0).isNumber() ? 0.95 : 1.05);
             offer(new TakeNumber(","), 1.4);
         }
         if (term.depth() <= 1 && texts.stream().anyMatch(text -> text.contains(" "))) {

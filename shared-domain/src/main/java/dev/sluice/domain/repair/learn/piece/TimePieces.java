@@ -35,7 +35,7 @@ public final class TimePieces {
             "ss .3 s 1.3",
             "SSS .5 SS .9 S 1.2 SSSSSS .6",
             "a .1",
-            "Q .9",
+            "Q .9 b 1.2",
             "w 1.3 ww 1.35",
             "D 1.4 DDD 1.3",
             "F 1.6");
