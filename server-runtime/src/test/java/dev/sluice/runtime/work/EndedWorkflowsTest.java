@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -32,7 +33,7 @@ class EndedWorkflowsTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final CompletableFuture<Void> heldUp = new CompletableFuture<>();
     private final CompletableFuture<Void> released = new CompletableFuture<>();
-    private volatile boolean ended;
+    private volatile BooleanSupplier restarted = () -> false;
 
     enum Ending {
         TERMINATE,
@@ -106,10 +107,11 @@ class EndedWorkflowsTest {
         }
     }
 
-    /** The target takes nothing from the request with this number on, until the workflow is ended. The next request releases those before it. */
+    /** The target takes nothing from the request with this number on, until the workflow is started again. The next request releases those before it. */
     private void holdUpRequest(HttpSink sink, int number) {
         var requests = new AtomicInteger();
         sink.answer(_ -> {
+            boolean ended = restarted.getAsBoolean();
             if (ended) {
                 released.complete(null);
             }
@@ -138,8 +140,9 @@ class EndedWorkflowsTest {
                 case TERMINATE -> workflow.terminate("A test");
                 case CANCEL -> workflow.cancel();
             }
-            ended = true;
-            await().atMost(SOON).until(() -> !execution.get().equals(first));
+            restarted = () -> !execution.get().equals(first);
+            await().atMost(SOON).until(restarted::getAsBoolean);
+            restarted = () -> true;
         }
     }
 
