@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TargetRegistryTest {
@@ -16,7 +17,9 @@ class TargetRegistryTest {
                         .getAllSubclasses())
                 .extracting(test ->
                         test.getAnnotationOfType(TargetContract.Covers.class).value())
-                .contains(ConnectorType.values());
+                .containsAll(Stream.of(ConnectorType.values())
+                        .filter(ConnectorType::isTarget)
+                        .toList());
     }
 
     /** An undo can be interrupted and retried, so it must find each record at the target only once. */

@@ -1,6 +1,6 @@
 package dev.sluice.domain.target;
 
-/** What a kind of target can do. The runtime and the console ask for these, and never for the kind itself. */
+/** What a kind of connector can do. The runtime and the console ask for these, and never for the kind itself. */
 public enum Capability {
     /** Delivering a record again under the same delivery id has no effect. */
     IGNORES_REPEATS,
@@ -13,5 +13,9 @@ public enum Capability {
     /** A new field adds a column, whose type and place its first value decides. */
     ADDS_COLUMNS,
     /** A pipeline's alerts can be sent to it. */
-    ALERTS
+    ALERTS,
+    /** A source can fetch files from its folders. */
+    GIVES_FILES,
+    /** A source can fetch rows from its tables. */
+    GIVES_TABLES
 }

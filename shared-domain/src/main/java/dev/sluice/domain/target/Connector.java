@@ -2,7 +2,7 @@ package dev.sluice.domain.target;
 
 /** How to reach one system. No {@code toString} shows a secret. */
 public record Connector(ConnectorType type, Options options) {
-    /** The connector's settings, read and checked. Each {@link TargetKind} has its own record for them. */
+    /** The connector's settings, read and checked. Each {@link ConnectorKind} has its own record for them. */
     public interface Options {
         /** Whether the connection might be authenticated as the machine that Sluice runs on, and not by a password. */
         default boolean mayUseMachineIdentity() {

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The registry of target kinds. Validation and the console's forms follow from what each kind declares. */
+/** The registry of the kinds of connector. Validation and the console's forms follow from what each kind declares. */
 public enum ConnectorType {
     LOCAL_MONGODB("local-mongodb", "Built-in MongoDB", new BuiltInKind(new MongoKind())),
     LOCAL_OBJECTS("local-objects", "Built-in object store", new BuiltInKind(new BucketKind())),
@@ -19,7 +19,10 @@ public enum ConnectorType {
     POSTGRES("postgres", "PostgreSQL", new PostgresKind()),
     S3("s3", "S3 bucket", new BucketKind()),
     HTTP("http", "HTTP endpoint", new HttpKind()),
-    SLACK("slack", "Slack", new SlackKind());
+    SLACK("slack", "Slack", new SlackKind()),
+    LOCAL_FOLDER("local-folder", "Folder on the runtime's machine", new FolderKind()),
+    SFTP("sftp", "SFTP server", new SftpKind()),
+    MYSQL("mysql", "MySQL or MariaDB", new MysqlKind());
 
     /** The connectors that every project has, by name. */
     public static final Map<String, Connector> BUILT_IN = Stream.of(values())
@@ -29,9 +32,9 @@ public enum ConnectorType {
 
     private final String code;
     private final String label;
-    private final TargetKind kind;
+    private final ConnectorKind kind;
 
-    ConnectorType(String code, String label, TargetKind kind) {
+    ConnectorType(String code, String label, ConnectorKind kind) {
         this.code = code;
         this.label = label;
         this.kind = kind;
@@ -64,6 +67,11 @@ public enum ConnectorType {
         return BUILT_IN.containsKey(code);
     }
 
+    /** Whether pipelines can deliver to it. */
+    public boolean isTarget() {
+        return kind instanceof TargetKind;
+    }
+
     public boolean can(Capability capability) {
         return kind.capabilities().contains(capability);
     }
@@ -75,13 +83,15 @@ public enum ConnectorType {
 
     /** The settings of a target, other than {@code connector}. */
     public List<Setting> targetSettings() {
-        return Stream.concat(kind.targetSettings().stream(), Stream.of(TargetKind.INCLUDE_METADATA))
-                .toList();
+        return kind instanceof TargetKind target
+                ? Stream.concat(target.targetSettings().stream(), Stream.of(TargetKind.INCLUDE_METADATA))
+                        .toList()
+                : List.of();
     }
 
     /** Whether a target of this type posts to a channel, which alerts must then name too. */
     public boolean hasChannels() {
-        return kind.targetSettings().stream().anyMatch(setting -> setting.name().equals("channel"));
+        return targetSettings().stream().anyMatch(setting -> setting.name().equals("channel"));
     }
 
     public Connector readConnector(Spec spec) {
@@ -114,7 +124,7 @@ public enum ConnectorType {
                 spec.get("connector").text(),
                 this,
                 spec.get(TargetKind.INCLUDE_METADATA.name()).flag(false),
-                kind.target(spec));
+                ((TargetKind) kind).target(spec));
     }
 
     private static Spec allow(Spec spec, String first, List<Setting> settings) {

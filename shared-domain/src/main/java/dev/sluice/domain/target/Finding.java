@@ -1,9 +1,20 @@
 package dev.sluice.domain.target;
 
 import dev.sluice.domain.model.record.Problem;
+import org.jspecify.annotations.Nullable;
 
-/** One result of a connection test. The message is whole sentences, and holds no secret. */
-public record Finding(Level level, String message) {
+/**
+ * One result of a connection test. The message is whole sentences, and holds no secret.
+ *
+ * @param offer a value for one of the connector's settings, which a person may confirm
+ */
+public record Finding(Level level, String message, @Nullable Offer offer) {
+    public record Offer(String setting, String value) {}
+
+    public Finding(Level level, String message) {
+        this(level, message, null);
+    }
+
     public enum Level {
         GOOD,
         /** Deliveries may well work, but something is worth knowing. */

@@ -46,7 +46,7 @@ public final class PostgresKind implements TargetKind {
 
     @Override
     public Set<Capability> capabilities() {
-        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO, Capability.ADDS_COLUMNS);
+        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO, Capability.ADDS_COLUMNS, Capability.GIVES_TABLES);
     }
 
     @Override

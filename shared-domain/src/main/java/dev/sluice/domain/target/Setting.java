@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Describes one setting of a connector or a target well enough to build its form.
+ * Describes one setting of a connector, a source or a target well enough to build its form.
  *
  * @param help an example or a default, short enough for an empty field
  * @param choices for {@link Input#CHOICE}; the first is the default
@@ -28,6 +28,8 @@ public record Setting(
         LONG_TEXT,
         /** Text that is never shown again. */
         SECRET,
+        /** Several lines that are never shown again. */
+        LONG_SECRET,
         /** An address, which is a secret if it holds a password or a query, or is a web address with a path. */
         ADDRESS,
         /** An object whose values are secrets. */
@@ -39,15 +41,15 @@ public record Setting(
         KEYS
     }
 
-    static Setting required(String name, String label, Input input, String help) {
+    public static Setting required(String name, String label, Input input, String help) {
         return new Setting(name, label, input, true, help, List.of(), false);
     }
 
-    static Setting optional(String name, String label, Input input, String help) {
+    public static Setting optional(String name, String label, Input input, String help) {
         return new Setting(name, label, input, false, help, List.of(), false);
     }
 
-    static Setting choice(String name, String label, String... choices) {
+    public static Setting choice(String name, String label, String... choices) {
         return new Setting(name, label, Input.CHOICE, false, "", List.of(choices), false);
     }
 
@@ -73,6 +75,7 @@ public record Setting(
             return value.propertyStream().map(header -> "/" + name + "/" + header.getKey());
         }
         boolean secret = input == Input.SECRET
+                || input == Input.LONG_SECRET
                 || (input == Input.ADDRESS && value.asText().matches("(?is).*[?@].*|https?://[^/]*/.+"));
         return secret && value.isTextual() ? Stream.of("/" + name) : Stream.empty();
     }

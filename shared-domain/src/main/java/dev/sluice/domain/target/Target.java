@@ -42,8 +42,12 @@ public record Target(String connector, ConnectorType type, boolean includeMetada
 
     /** Returns empty, and notes an error in {@code spec}, if the target names no known connector. */
     public static Optional<Target> parse(Spec spec, Map<String, ConnectorType> connectors) {
+        List<String> usable = connectors.entrySet().stream()
+                .filter(entry -> entry.getValue().isTarget())
+                .map(Map.Entry::getKey)
+                .toList();
         return spec.get("connector")
-                .choice("connector", connectors.keySet())
+                .choice("connector", usable)
                 .map(connectors::get)
                 .map(type -> type.readTarget(spec));
     }

@@ -7,36 +7,18 @@ import dev.sluice.domain.target.Setting.Input;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
-import java.util.Set;
 
-/**
- * Declares one kind of target: what it can do, its settings, and how they are read. It needs no driver, so the console
- * builds its forms and checks pipelines from the same declaration as the runtime. No error message repeats a value that
- * may be a secret.
- */
+/** Declares a kind of connector that pipelines can deliver to. */
 @Immutable
-interface TargetKind {
-    Setting USER = Setting.optional("user", "User", Input.TEXT, "");
-    Setting PASSWORD = Setting.optional("password", "Password", Input.SECRET, "");
+interface TargetKind extends ConnectorKind {
     Setting KEY_FIELDS =
             Setting.optional("keyFields", "Key fields", Input.KEYS, "A record replaces the one with the same key");
     Setting INCLUDE_METADATA = Setting.optional("includeMetadata", "Add metadata as _meta", Input.FLAG, "");
 
-    Set<Capability> capabilities();
-
-    List<Setting> connectorSettings();
-
     /** The settings of a target, without {@link #INCLUDE_METADATA}, which every target has. */
     List<Setting> targetSettings();
 
-    Connector.Options connector(Spec spec);
-
     Target.Options target(Spec spec);
-
-    /** The target to which alerts are sent. Only a kind that declares {@link Capability#ALERTS} has one. */
-    default Target.Options alertTarget(Spec channel) {
-        throw new UnsupportedOperationException("This kind of target takes no alerts.");
-    }
 
     static List<FieldKey> keyFields(Spec target) {
         return target.get(KEY_FIELDS.name()).items().stream()

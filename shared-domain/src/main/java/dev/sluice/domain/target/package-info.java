@@ -1,4 +1,4 @@
-/** Declares each kind of target: its capabilities, the settings of its connectors, and those of its targets. */
+/** Declares each kind of connector: its capabilities, its settings, and those of its targets. */
 @NullMarked
 package dev.sluice.domain.target;
 

@@ -14,7 +14,6 @@ import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
@@ -173,8 +172,7 @@ public record BundleService(
             Project project, Bundle bundle, Map<String, ConnectorType> before, Map<String, ConnectorType> after) {
         List<String> named = bundle.pipelines().stream().map(Pipeline::code).toList();
         for (LivePipeline other : pipelines.inProject(project)) {
-            for (Target target : other.pipeline().targetsAndRecipient()) {
-                String name = target.connector();
+            for (String name : other.pipeline().connectors()) {
                 if (before.get(name) != after.get(name)
                         && !named.contains(other.ref().code())) {
                     throw ApiException.conflict("The connector " + name + " cannot change its type while the pipeline "

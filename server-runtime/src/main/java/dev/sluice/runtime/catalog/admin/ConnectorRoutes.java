@@ -88,7 +88,7 @@ public record ConnectorRoutes(
             if (!users.isEmpty()) {
                 throw ApiException.conflict("The connector " + name + " is used by "
                         + users.stream().map(PipelineRef::code).collect(Collectors.joining(", "))
-                        + ". Change those targets first.");
+                        + ". Change those pipelines first.");
             }
             if (!connectors.delete(session, project.id(), name)) {
                 throw missing(project, name);
@@ -142,7 +142,7 @@ public record ConnectorRoutes(
 
     private static List<PipelineRef> users(List<LivePipeline> all, String name) {
         return all.stream()
-                .filter(live -> targets(live, name).findAny().isPresent())
+                .filter(live -> live.pipeline().connectors().contains(name))
                 .map(LivePipeline::ref)
                 .toList();
     }

@@ -23,7 +23,6 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.domain.target.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -181,8 +180,7 @@ public final class PipelineStore {
             String author,
             @Nullable String note) {
         var used = new Document();
-        pipeline.targetsAndRecipient().stream()
-                .map(Target::connector)
+        pipeline.connectors()
                 .forEach(name ->
                         Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));
         // As text, the definition keeps its order, every digit, and names that MongoDB would read as operators.

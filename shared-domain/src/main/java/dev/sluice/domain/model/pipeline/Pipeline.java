@@ -18,6 +18,7 @@ import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.Salts;
 import dev.sluice.domain.model.step.Step;
+import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
@@ -49,6 +50,7 @@ public record Pipeline(
         SensitiveFields sensitive,
         String startNodeId,
         Map<String, Node> nodes,
+        Map<String, PipelineSource> sources,
         Map<String, Target> targets,
         AlertSettings alerts,
         JsonNode definition,
@@ -88,6 +90,7 @@ public record Pipeline(
                 sensitive,
                 startNodeId,
                 nodes,
+                sources,
                 targets,
                 alerts,
                 definition,
@@ -125,7 +128,16 @@ public record Pipeline(
         return targets.values().stream().anyMatch(target -> target.can(Capability.WRITES_OBJECTS));
     }
 
-    /** Everything that uses a connector: the targets, and the recipient of alerts. */
+    /** The names of the connectors that its sources, its targets and its alerts use. */
+    public List<String> connectors() {
+        return Stream.concat(
+                        sources.values().stream().map(PipelineSource::connector),
+                        targetsAndRecipient().stream().map(Target::connector))
+                .distinct()
+                .toList();
+    }
+
+    /** Everything that is delivered to: the targets, and the recipient of alerts. */
     public List<Target> targetsAndRecipient() {
         return Stream.concat(targets.values().stream(), Stream.ofNullable(alerts.recipient()))
                 .toList();

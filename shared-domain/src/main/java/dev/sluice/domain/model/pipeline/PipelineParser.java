@@ -11,6 +11,7 @@ import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.KeySteps;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ final class PipelineParser {
                 "schema",
                 "startNodeId",
                 "nodes",
+                PipelineSource.KEY,
                 "targets",
                 AlertSettings.KEY);
         String code = spec.get("pipelineCode").text();
@@ -78,6 +80,7 @@ final class PipelineParser {
                 SensitiveFields.of(file, schema, Stream.concat(prepare.stream(), graphSteps)),
                 start,
                 Collections.unmodifiableMap(nodes),
+                sources(spec.get(PipelineSource.KEY), ConnectorType.withBuiltIn(connectors)),
                 targets(spec.get("targets"), ConnectorType.withBuiltIn(connectors)),
                 AlertSettings.parse(spec.get(AlertSettings.KEY), connectors),
                 definition.has(Bundle.BASED_ON)
@@ -92,6 +95,17 @@ final class PipelineParser {
             spec.refuse("processorId names a task queue: use " + Codes.PROCESSOR_RULE + ".");
         }
         return id;
+    }
+
+    private static Map<String, PipelineSource> sources(Spec spec, Map<String, ConnectorType> connectors) {
+        Map<String, PipelineSource> sources = new LinkedHashMap<>();
+        spec.entries().forEach((id, source) -> {
+            if (!Codes.isPipelineCode(id)) {
+                source.refuse("A source's id must be " + Codes.PIPELINE_RULE + ".");
+            }
+            PipelineSource.parse(source, connectors).ifPresent(parsed -> sources.put(id, parsed));
+        });
+        return Collections.unmodifiableMap(sources);
     }
 
     private static Map<String, Target> targets(Spec spec, Map<String, ConnectorType> connectors) {

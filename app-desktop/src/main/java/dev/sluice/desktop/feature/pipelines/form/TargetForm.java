@@ -105,7 +105,7 @@ final class TargetForm {
                         chosen -> form.write(label, pointer, TextNode.valueOf(chosen)));
             case NUMBER -> form.text(label, pointer, setting.help(), FormBuilder::number);
             case LONG_TEXT -> form.lines(label, pointer, setting.help());
-            case TEXT, ADDRESS, SECRET, HEADERS -> form.text(label, pointer, setting.help());
+            case TEXT, ADDRESS, SECRET, LONG_SECRET, HEADERS -> form.text(label, pointer, setting.help());
         };
     }
 }
