@@ -169,10 +169,10 @@ public final class FileProject {
         return runtime.data(pipeline.project()).getCollection("rows");
     }
 
-    /** The numbers of the stored rows, in the order of their delivery ids. */
+    /** The numbers of the stored rows, lowest first. The ids of different files have no order. */
     public List<Integer> numbers() {
         return rows().find()
-                .sort(new Document("_id", 1))
+                .sort(new Document("n", 1))
                 .map(row -> row.get("n", Number.class).intValue())
                 .into(new ArrayList<>());
     }

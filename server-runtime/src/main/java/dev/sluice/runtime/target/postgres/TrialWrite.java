@@ -14,8 +14,14 @@ import java.util.stream.Stream;
  */
 record TrialWrite(SqlSession sql, RowStatements statements, String tableName) {
     private static final int FIRST_ROWS = 1000;
-    /** A foreign key, a unique index or an exclusion. The other rows will be different once the earlier load is gone. */
-    private static final String ABOUT_OTHER_ROWS = "23503|23505|23P01";
+    /**
+     * A foreign key, a unique index, an exclusion, or a row that another transaction has locked. The other rows will be
+     * different once the earlier load is gone.
+     */
+    private static final String ABOUT_OTHER_ROWS = "23503|23505|23P01|55P03";
+
+    /** Shorter than the server's wait before it looks for a deadlock, so that a trial never ends a real write. */
+    private static final String GIVE_WAY = "SET LOCAL lock_timeout = '200ms'";
 
     /** Throws for an outage or a missing permission. */
     List<DeliveryFailure> refused(List<TableRow> rows) throws SQLException {
@@ -43,15 +49,17 @@ record TrialWrite(SqlSession sql, RowStatements statements, String tableName) {
             return List.of();
         }
         try {
+            sql.execute(GIVE_WAY);
             sql.update(statement, statements.parameters(rows));
             sql.rollback();
             return List.of();
         } catch (SQLException e) {
-            if (PostgresProblems.isOutage(e)) {
+            boolean aboutOthers = String.valueOf(e.getSQLState()).matches(ABOUT_OTHER_ROWS);
+            if (!aboutOthers && PostgresProblems.isOutage(e)) {
                 throw e;
             }
             sql.rollback();
-            if (String.valueOf(e.getSQLState()).matches(ABOUT_OTHER_ROWS)) {
+            if (aboutOthers) {
                 return List.of();
             }
             int half = rows.size() / 2;

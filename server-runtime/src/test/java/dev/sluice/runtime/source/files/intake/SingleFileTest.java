@@ -53,6 +53,11 @@ class SingleFileTest {
                         .filter(n -> n % 1000 != 0)
                         .boxed()
                         .toList());
+        assertThat(project.rows()
+                        .find()
+                        .sort(new Document("_id", 1))
+                        .map(row -> row.get("n", Number.class).intValue()))
+                .containsExactlyElementsOf(project.numbers());
         Document meta = project.rows().find(new Document("n", 7)).first().get("_meta", Document.class);
         assertThat(meta)
                 .containsEntry("runId", receipt.runId())
