@@ -20,6 +20,8 @@ public final class AlertApi {
         NEW_CAUSE,
         RUN_HELD,
         RUN_REJECTED,
+        FILE_MISSING,
+        REPORT_NOT_SENT,
         FAILURE_RATE,
         NO_INPUT
     }

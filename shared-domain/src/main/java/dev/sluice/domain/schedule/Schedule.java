@@ -28,7 +28,7 @@ public sealed interface Schedule {
     static Optional<Schedule> parse(Spec owner) {
         if (owner.get(CRON).isPresent()) {
             owner.get(EVERY).optional().ifPresent(every -> every.refuse("Give every or schedule, and not both."));
-            return Optional.of(Cron.parse(owner.get(CRON), owner.get(ZONE)));
+            return Optional.of(Cron.parse(owner));
         }
         owner.get(ZONE)
                 .optional()
@@ -66,7 +66,10 @@ public sealed interface Schedule {
             return next;
         }
 
-        private static Cron parse(Spec line, Spec zone) {
+        /** Reads {@link #CRON} and {@link #ZONE} from an object. */
+        public static Cron parse(Spec owner) {
+            Spec line = owner.get(CRON);
+            Spec zone = owner.get(ZONE);
             ZoneId id = ZoneOffset.UTC;
             try {
                 id = zone.optionalText().map(ZoneId::of).orElse(id);

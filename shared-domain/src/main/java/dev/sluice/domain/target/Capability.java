@@ -14,6 +14,8 @@ public enum Capability {
     ADDS_COLUMNS,
     /** A pipeline's alerts can be sent to it. */
     ALERTS,
+    /** It sends e-mail, so alerts need addresses, and it can carry a run's report. */
+    SENDS_MAIL,
     /** A source can fetch files from its folders. */
     GIVES_FILES,
     /** A source can fetch rows from its tables. */

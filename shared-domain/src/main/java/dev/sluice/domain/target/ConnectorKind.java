@@ -22,8 +22,8 @@ interface ConnectorKind {
 
     Connector.Options connector(Spec spec);
 
-    /** The target to which alerts are sent. Only a kind that declares {@link Capability#ALERTS} has one. */
-    default Target.Options alertTarget(Spec channel) {
+    /** The target to which alerts are sent, at a channel or mailboxes. Only a kind that declares {@link Capability#ALERTS} has one. */
+    default Target.Options alertTarget(Spec address) {
         throw new UnsupportedOperationException("This kind of connector takes no alerts.");
     }
 }

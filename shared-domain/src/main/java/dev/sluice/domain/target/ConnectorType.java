@@ -22,7 +22,8 @@ public enum ConnectorType {
     SLACK("slack", "Slack", new SlackKind()),
     LOCAL_FOLDER("local-folder", "Folder on the runtime's machine", new FolderKind()),
     SFTP("sftp", "SFTP server", new SftpKind()),
-    MYSQL("mysql", "MySQL or MariaDB", new MysqlKind());
+    MYSQL("mysql", "MySQL or MariaDB", new MysqlKind()),
+    SMTP("smtp", "Mail server (SMTP)", new SmtpKind());
 
     /** The connectors that every project has, by name. */
     public static final Map<String, Connector> BUILT_IN = Stream.of(values())
@@ -99,8 +100,8 @@ public enum ConnectorType {
     }
 
     /** The target that sends alerts through the named connector. The type must have {@link Capability#ALERTS}. */
-    public Target alertTarget(String connector, Spec channel) {
-        return new Target(connector, this, false, kind.alertTarget(channel));
+    public Target alertTarget(String connector, Spec address) {
+        return new Target(connector, this, false, kind.alertTarget(address));
     }
 
     /** Whether two definitions of a connector of this type lead to the same server, and to the same database or bucket. */

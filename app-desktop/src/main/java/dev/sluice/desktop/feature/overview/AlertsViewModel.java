@@ -69,7 +69,7 @@ final class AlertsViewModel {
         }
         return switch (alert.kind()) {
             case RUN_REJECTED, FAILURE_RATE -> Tone.DANGER;
-            case NEW_CAUSE, RUN_HELD, NO_INPUT -> Tone.WARNING;
+            case NEW_CAUSE, RUN_HELD, NO_INPUT, FILE_MISSING, REPORT_NOT_SENT -> Tone.WARNING;
         };
     }
 

@@ -183,7 +183,7 @@ class AlertsTest {
                                 .map(Flaw::message)
                                 .containsExactlyInAnyOrder(
                                         "\"email\" is not known here. Use one of: connector, channel, maxFailurePercent, maxSilenceMinutes.",
-                                        "There is no Slack or HTTP connector \"local-mongodb\". Use one of: desk.",
+                                        "There is no Slack, HTTP or SMTP connector \"local-mongodb\". Use one of: desk.",
                                         "maxFailurePercent must be a number from 0 to under 100.",
                                         "maxSilenceMinutes must be a whole number from 1 to 527040."));
         assertThatThrownBy(() -> project.define("alerts: {connector: desk, channel: general}"))

@@ -130,9 +130,11 @@ public record Pipeline(
 
     /** The names of the connectors that its sources, its targets and its alerts use. */
     public List<String> connectors() {
-        return Stream.concat(
+        return Stream.of(
                         sources.values().stream().map(PipelineSource::connector),
-                        targetsAndRecipient().stream().map(Target::connector))
+                        targetsAndRecipient().stream().map(Target::connector),
+                        Stream.ofNullable(alerts.reports()).map(ReportSettings::connector))
+                .flatMap(names -> names)
                 .distinct()
                 .toList();
     }
