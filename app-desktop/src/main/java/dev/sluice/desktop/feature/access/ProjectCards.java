@@ -59,7 +59,7 @@ record ProjectCards(Workspace workspace, ProjectViewModel model) {
                         Columns.fixed(Columns.node("", 160, this::connectorActions))));
         return new AccessCard(
                         "Connectors",
-                        "A connector says where a system is and holds its secrets. A pipeline's targets name it.",
+                        "A connector says where a system is and holds its secrets. Sources and targets name it.",
                         Buttons.plain("New connector", () -> edit(null)))
                 .around(StatePane.of(table, model.connectors, ConnectorInfo::name, "the connectors", null), table);
     }

@@ -75,7 +75,7 @@ final class GraphCommands {
                 "Filter",
                 "Keep only some records",
                 json -> GraphEdits.addFilter(json, point, field)));
-        draft.connectors().forEach((name, type) -> choices.add(addingTarget(point, name, type)));
+        TargetJson.usable(draft.connectors()).forEach((name, type) -> choices.add(addingTarget(point, name, type)));
         if (!point.from().isEmpty()) {
             choices.add(new ChoicePicker.Choice(
                     "Let Sluice write the steps",

@@ -79,7 +79,7 @@ public final class NewPipelineViewModel {
                 .toList();
     }
 
-    /** The connectors that targets in the chosen project can use. */
+    /** The connectors of the chosen project. */
     Map<String, ConnectorType> connectors() {
         return ConnectorType.withBuiltIn(
                 chosenProject().map(CatalogApi.Project::connectors).orElse(Map.of()));

@@ -75,11 +75,11 @@ public final class NodeMapOrigin implements PipelineOrigin {
 
     @Override
     public void offer(Map<String, ConnectorType> all) {
-        connectors = all;
+        connectors = TargetJson.usable(all);
         for (ComboBox<String> box : targets.values()) {
             String chosen = box.getValue();
-            box.getItems().setAll(all.keySet());
-            box.setValue(all.containsKey(chosen) ? chosen : BUILT_IN);
+            box.getItems().setAll(connectors.keySet());
+            box.setValue(connectors.containsKey(chosen) ? chosen : BUILT_IN);
         }
     }
 

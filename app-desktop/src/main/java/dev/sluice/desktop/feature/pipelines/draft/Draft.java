@@ -57,7 +57,7 @@ public final class Draft {
         return live().map(live -> live.summary().pipeline());
     }
 
-    /** The connectors that targets can use, by name. */
+    /** The connectors of the pipeline's project, by name. */
     public Map<String, ConnectorType> connectors() {
         return ConnectorType.withBuiltIn(live().map(PipelineDetail::connectors).orElse(Map.of()));
     }

@@ -56,7 +56,7 @@ final class TargetForm {
     }
 
     private static List<Node> settings(FormBuilder form, String target) {
-        Map<String, ConnectorType> connectors = form.draft().connectors();
+        Map<String, ConnectorType> connectors = TargetJson.usable(form.draft().connectors());
         String connector = form.at(target + "/connector").asText();
         ConnectorType type = connectors.get(connector);
         Node choice = form.choice(
