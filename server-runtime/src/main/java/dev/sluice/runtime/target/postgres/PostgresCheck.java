@@ -52,9 +52,8 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
             return mayCreate(target.schema())
                     ? Finding.note(
                             "The table " + target.table() + " is missing. Sluice will create it for the first records.")
-                    : fault(
-                            "The table " + target.table()
-                                    + " is missing, and the user has no permission to create it, or its schema is missing too.");
+                    : fault("The table " + target.table()
+                            + " is missing, and the user has no permission to create it or its schema.");
         }
         return inspect(table);
     }
@@ -160,9 +159,10 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
     }
 
     boolean mayCreate(@Nullable String schema) throws SQLException {
-        return isTrue(
-                "SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = coalesce(nullif(?, ''), current_schema())",
-                Objects.requireNonNullElse(schema, ""));
+        return isTrue("""
+                SELECT coalesce((SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = name),
+                  name IS NOT NULL AND has_database_privilege(current_database(), 'CREATE'))
+                FROM coalesce(nullif(?, ''), current_schema()) AS name""", Objects.requireNonNullElse(schema, ""));
     }
 
     private boolean isTrue(String query, Object... parameters) throws SQLException {

@@ -84,7 +84,7 @@ record PostgresWriter(
             PostgresTable table = found.isPresent() ? found.get() : PostgresTable.missing(sql, target);
             if (!(table.exists() && table.hasLog()) && !new PostgresCheck(sql, target).mayCreate(table.schema())) {
                 throw new SQLException(
-                        "The user may not create tables in the schema " + table.schema() + ", or it is missing.",
+                        "The user may not create tables in the schema " + table.schema() + ", or that schema itself.",
                         "42501");
             }
             Map<List<TableColumn>, List<TableRow>> byColumns = encode(

@@ -42,6 +42,7 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
         sql.execute("SELECT pg_advisory_xact_lock(hashtext('sluice'))");
         boolean fresh = PostgresTable.find(sql, target).isEmpty();
         if (fresh) {
+            createSchema();
             String name = PostgresTable.quoted(target);
             sql.execute("CREATE TABLE " + name + " (); COMMENT ON TABLE " + name + " IS '" + PostgresTable.OWN_COMMENT
                     + "'");
@@ -63,6 +64,16 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
         }
         sql.commit();
         return table;
+    }
+
+    /** It looks first, because IF NOT EXISTS needs the right to create schemas even where there is nothing to do. */
+    private void createSchema() throws SQLException {
+        String schema = target.schema();
+        if (schema != null
+                && sql.query("SELECT 1 FROM pg_namespace WHERE nspname = ?", _ -> true, schema)
+                        .isEmpty()) {
+            sql.execute("CREATE SCHEMA " + SqlSession.quote(schema));
+        }
     }
 
     /** The table as it is, with a stand-in for each column that {@link #prepare} would add. */
