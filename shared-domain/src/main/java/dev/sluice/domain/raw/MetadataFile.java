@@ -72,8 +72,9 @@ public sealed interface MetadataFile {
             return new Unusable(
                     null, token, "The metadata file names no pipeline. Add \"pipeline\" with the pipeline's code.");
         }
-        return json.path("bulkUpload").asBoolean(false)
-                ? bulk(pipeline, token, text(json, "dataFilePath"))
+        String path = text(json, "dataFilePath");
+        return path != null || json.path("bulkUpload").asBoolean(false)
+                ? bulk(pipeline, token, path)
                 : single(pipeline, token, text(json, "dataFileName"));
     }
 
@@ -81,7 +82,7 @@ public sealed interface MetadataFile {
         String problem;
         if (name == null) {
             problem =
-                    "The metadata file names no data. Add \"dataFileName\", or \"dataFilePath\" with \"bulkUpload\": true.";
+                    "The metadata file names no data. Add \"dataFileName\" for one file, or \"dataFilePath\" for a directory.";
         } else if (name.contains("/") || RawKeys.whyInvalid(name).isPresent()) {
             problem = "dataFileName is \"" + name
                     + "\", which is not a plain file name. Put the data file in the same folder as the metadata file, and give its name alone.";

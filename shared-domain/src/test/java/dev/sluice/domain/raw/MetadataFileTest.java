@@ -23,6 +23,16 @@ class MetadataFileTest {
                 .isEqualTo(new MetadataFile.Bulk("p", null, "b", "batch-1/"));
     }
 
+    @Test
+    void aDirectoryMakesABulkUploadWhateverElseTheFileSays() {
+        assertThat(parse("{'pipeline':'p','dataFilePath':'s3://b/in/'}"))
+                .isEqualTo(
+                        parse("{'pipeline':'p','dataFilePath':'s3://b/in/','bulkUpload':false,'dataFileName':'a.csv'}"))
+                .isEqualTo(new MetadataFile.Bulk("p", null, "b", "in/"));
+        assertThat(parse("{'pipeline':'p','dataFilePath':null,'dataFileName':'a.csv'}"))
+                .isEqualTo(new MetadataFile.Single("p", null, "a.csv"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'pipeline':                                                      | not valid JSON

@@ -32,15 +32,18 @@ record NotificationConsumer(
     private static final int PARALLEL_LISTINGS = 8;
 
     void addTo(Routes routes, BearerToken webhookToken) {
-        routes.external(
-                Endpoint.ROOT + "/minio-events",
-                "Take a bucket notification from MinIO",
-                Routes.Credential.WEBHOOK_TOKEN,
-                http -> {
-                    webhookToken.require(http);
-                    queue.send(Json.text(RequestBodies.object(RequestBodies.bytes(http, LARGEST_EVENT_MIB))));
-                    return new Endpoint.None();
-                });
+        // The second is where the set-up of Datris points MinIO.
+        for (String root : List.of(Endpoint.ROOT, "")) {
+            routes.external(
+                    root + "/minio-events",
+                    "Take a bucket notification from MinIO",
+                    Routes.Credential.WEBHOOK_TOKEN,
+                    http -> {
+                        webhookToken.require(http);
+                        queue.send(Json.text(RequestBodies.object(RequestBodies.bytes(http, LARGEST_EVENT_MIB))));
+                        return new Endpoint.None();
+                    });
+        }
     }
 
     @Override

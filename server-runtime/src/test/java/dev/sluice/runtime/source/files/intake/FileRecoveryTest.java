@@ -143,9 +143,14 @@ class FileRecoveryTest {
         String postedEvent = event("s3:ObjectCreated:Put", posted, project.put(posted, csv(2, 2)));
         String tagged = project.key("tagged", "csv");
 
-        assertThat(post(postedEvent, RUNTIME.credentials().adminToken())).isEqualTo(401);
-        assertThat(post("not json", RUNTIME.credentials().webhookToken())).isEqualTo(400);
-        assertThat(post(postedEvent, RUNTIME.credentials().webhookToken())).isEqualTo(200);
+        for (String path : List.of("/minio-events", "/api/v1/minio-events")) {
+            assertThat(post(path, postedEvent, RUNTIME.credentials().adminToken()))
+                    .isEqualTo(401);
+            assertThat(post(path, "not json", RUNTIME.credentials().webhookToken()))
+                    .isEqualTo(400);
+            assertThat(post(path, postedEvent, RUNTIME.credentials().webhookToken()))
+                    .isEqualTo(200);
+        }
         try (var queue = new FileQueue(RUNTIME.credentials().activemq(), Duration.ofSeconds(1))) {
             Stream.of(
                             "not json",
@@ -188,10 +193,10 @@ class FileRecoveryTest {
         return event.toString();
     }
 
-    private static int post(String body, String token) throws IOException, InterruptedException {
+    private static int post(String path, String body, String token) throws IOException, InterruptedException {
         try (HttpClient http = HttpClient.newHttpClient()) {
             return http.send(
-                            HttpRequest.newBuilder(URI.create(RUNTIME.url() + "/api/v1/minio-events"))
+                            HttpRequest.newBuilder(URI.create(RUNTIME.url() + path))
                                     .header("Authorization", "Bearer " + token)
                                     .POST(HttpRequest.BodyPublishers.ofString(body))
                                     .build(),
