@@ -3,6 +3,7 @@ package dev.sluice.runtime.cli;
 import dev.sluice.runtime.cli.catalog.ApplyCommand;
 import dev.sluice.runtime.cli.catalog.ConvertDatesCommand;
 import dev.sluice.runtime.cli.catalog.ExportCommand;
+import dev.sluice.runtime.cli.catalog.ImportCommand;
 import dev.sluice.runtime.cli.catalog.KeyCommand;
 import dev.sluice.runtime.cli.catalog.ProjectCommand;
 import dev.sluice.runtime.cli.failures.DraftCommand;
@@ -52,6 +53,7 @@ import picocli.CommandLine.ScopeType;
             RestoreCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
+            ImportCommand.class,
             ProjectCommand.class,
             KeyCommand.class,
             TablesCommand.class,

@@ -1,6 +1,8 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import dev.sluice.desktop.feature.pipelines.create.BundlesViewModel;
+import dev.sluice.desktop.feature.pipelines.create.DatrisImportForm;
+import dev.sluice.desktop.feature.pipelines.create.DatrisImportViewModel;
 import dev.sluice.desktop.feature.pipelines.create.NewPipelineForm;
 import dev.sluice.desktop.feature.pipelines.create.NewPipelineViewModel;
 import dev.sluice.desktop.feature.pipelines.create.NodeMapOrigin;
@@ -167,6 +169,17 @@ public final class PipelinesScreen implements Screen {
     @FXML
     void importBundle() {
         model.catalog.value().ifPresent(now -> model.bundles.choose(now, this::confirmImport));
+    }
+
+    @FXML
+    void importDatris() {
+        model.catalog
+                .value()
+                .ifPresent(now -> DatrisImportViewModel.choose(
+                        workspace,
+                        now,
+                        model.scope.get(),
+                        read -> DatrisImportForm.open(workspace.dialogs(), read, this::showChanged)));
     }
 
     @FXML

@@ -286,6 +286,43 @@ class PipelinesScreenTest {
         assertThat(definition.at("/targets/audit/connector").asText()).isEqualTo("local-objects");
     }
 
+    @Test
+    void importsDatrisPipelinesAndAsksOnceForTheirSecrets() throws IOException {
+        Path configs = Files.writeString(folder.resolve("datris.json"), """
+                [{"name": "visits", "source": {"fileAttributes": {"jsonAttributes": {}}},
+                  "destination": {"restEndpoint": {"endpoint": "http://127.0.0.1:9/in", "bearerToken": "old"}}},
+                 {"name": "reviews", "source": {"fileAttributes": {"csvAttributes": {}}},
+                  "dataQuality": {"aiRule": {"instruction": "Be polite"}},
+                  "destination": {"objectStore": {"prefixKey": "reviews"}}}]
+                """);
+        console.shrink();
+        console.click(new CatalogScope.Project(project).path() + "  ›");
+        chooseDatrisFile(configs);
+        console.sees("1 pipeline will be inactive", "/1/dataQuality/aiRule", "Sluice calls no language model");
+        console.snapshot("editor-import-datris");
+        console.click("Import");
+        console.sees("The bearer token of the endpoint of visits is missing");
+        console.snapshot("editor-import-datris-refused");
+        console.type("The bearer token of the endpoint of visits", "new");
+        console.click("Import");
+
+        console.sees("Imported datris.json", "Inactive");
+        assertThat(saved(project.pipeline("visits")).summary().active()).isTrue();
+        assertThat(saved(project.pipeline("reviews")).summary().active()).isFalse();
+
+        chooseDatrisFile(configs);
+        console.click("Import");
+        console.sees("already matches datris.json");
+    }
+
+    private void chooseDatrisFile(Path file) {
+        console.choosers().answerWith(file);
+        console.click("Import and export");
+        console.click("Import Datris pipelines…");
+        console.click("Continue");
+        console.sees("Import " + file.getFileName() + "?");
+    }
+
     private ConsoleDriver start(Path own) {
         var started = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), own);
         started.go(Place.of(Section.PIPELINES, prices));

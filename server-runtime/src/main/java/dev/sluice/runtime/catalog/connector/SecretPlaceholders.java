@@ -4,21 +4,19 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.BundleVariables;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.target.ConnectorType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * An export has {@code ${NAME}} where a connector has a secret. Applied to the project that it came from, such a bundle
  * keeps the stored secrets; anywhere else, the variables must be set.
  */
 public final class SecretPlaceholders {
-    public static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
-
     private SecretPlaceholders() {}
 
     public static JsonNode hide(String connector, JsonNode definition) {
@@ -46,7 +44,7 @@ public final class SecretPlaceholders {
         if (spec.node().isObject()) {
             spec.entries().values().forEach(SecretPlaceholders::refuseVariables);
         } else {
-            Matcher variable = VARIABLE.matcher(spec.node().asText());
+            Matcher variable = BundleVariables.VARIABLE.matcher(spec.node().asText());
             if (variable.find()) {
                 spec.refuse("The environment variable " + variable.group(1) + " is not set. Set it, and apply again.");
             }

@@ -9,8 +9,8 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.model.pipeline.BundleVariables;
 import dev.sluice.domain.model.step.Salts;
-import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -78,7 +78,7 @@ public final class SaltStore {
 
     /** The salt that a step means, whether it gives a placeholder or the salt itself. */
     String resolve(String projectId, String given) {
-        Matcher variable = SecretPlaceholders.VARIABLE.matcher(given);
+        Matcher variable = BundleVariables.VARIABLE.matcher(given);
         if (!variable.find()) {
             return given;
         }

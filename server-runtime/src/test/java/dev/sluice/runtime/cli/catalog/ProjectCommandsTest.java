@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.BundleVariables;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;

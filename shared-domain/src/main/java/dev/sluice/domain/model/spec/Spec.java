@@ -46,6 +46,11 @@ public final class Spec {
         return node;
     }
 
+    /** A JSON Pointer to this value. */
+    public String path() {
+        return path;
+    }
+
     /** False for a missing value and for null. */
     public boolean isPresent() {
         return !node.isMissingNode() && !node.isNull();

@@ -102,7 +102,7 @@ public final class BundlesViewModel {
         return Files.writeString(file, Bundle.pretty(bundle) + "\n");
     }
 
-    private static PendingImport inspect(String file, JsonNode bundle, Catalog catalog) throws IOException {
+    static PendingImport inspect(String file, JsonNode bundle, Catalog catalog) throws IOException {
         String notABundle = file + " is not a bundle: it must name an organisation and a project by their codes.";
         ProjectRef project = Bundle.projectOf(bundle).orElseThrow(() -> new IOException(notABundle));
         var scope = new CatalogScope.Project(project);

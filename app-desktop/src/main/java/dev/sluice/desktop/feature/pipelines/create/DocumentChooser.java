@@ -29,7 +29,7 @@ final class DocumentChooser {
         });
     }
 
-    private static JsonNode read(Path path, String file) throws IOException {
+    static JsonNode read(Path path, String file) throws IOException {
         if (Files.size(path) > LARGEST_BYTES) {
             throw new IOException(file + " is over 48 MiB. Check that it is the file that you meant.");
         }

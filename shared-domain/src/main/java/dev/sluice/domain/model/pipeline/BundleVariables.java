@@ -1,4 +1,4 @@
-package dev.sluice.runtime.cli.catalog;
+package dev.sluice.domain.model.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -6,18 +6,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.step.Salts;
-import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Fills {@code ${NAME}} in a bundle's connectors and salts, so that secrets can stay out of the file. */
 public final class BundleVariables {
 
+    public static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+
     private BundleVariables() {}
 
     /** A placeholder whose variable is not set stays: the runtime then keeps its stored secret, or refuses it. */
-    static JsonNode fill(JsonNode bundle, Map<String, String> environment) {
+    public static JsonNode fill(JsonNode bundle, Map<String, String> environment) {
         JsonNode filled = Salts.replace(bundle, salt -> fill(salt, environment));
         filled.path("connectors").forEach(connector -> replace(connector, environment));
         return filled;
@@ -27,14 +29,11 @@ public final class BundleVariables {
     public static JsonNode fillForPreview(JsonNode bundle, Map<String, String> environment) {
         return Salts.replace(
                 fill(bundle, environment),
-                salt -> SecretPlaceholders.VARIABLE.matcher(salt).find()
-                        ? Salts.placeholder(Digests.sha256(salt))
-                        : salt);
+                salt -> VARIABLE.matcher(salt).find() ? Salts.placeholder(Digests.sha256(salt)) : salt);
     }
 
     private static String fill(String text, Map<String, String> environment) {
-        return SecretPlaceholders.VARIABLE
-                .matcher(text)
+        return VARIABLE.matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(environment.getOrDefault(match.group(1), match.group())));
     }
 

@@ -1,0 +1,146 @@
+package dev.sluice.runtime.cli.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestPostgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ImportCommandTest {
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void anImportedPipelineLoadsADatrisFileIntoPostgresTypedTrimmedAndOnce() throws Exception {
+        TestPostgres postgres = TestPostgres.get();
+        var files = new FileProject(SharedRuntime.get());
+        String schema = "new_" + files.code();
+        Cli imported = convert(files.pipeline().project().toString(), """
+                {"name": "%s",
+                 "source": {"fileAttributes": {"csvAttributes": {"delimiter": ";"}},
+                            "schemaProperties": {"fields": [
+                              {"name": "Meter", "type": "string"}, {"name": "day", "type": "string"},
+                              {"name": "kwh", "type": "string"}, {"name": "pulses", "type": "string"},
+                              {"name": "checked", "type": "string"}, {"name": "pin", "type": "int"}]}},
+                 "dataQuality": {"validateFileHeader": true},
+                 "transformation": {"trimColumnWhitespace": true, "deduplicate": true},
+                 "destination": {"schemaProperties": {"fields": [
+                                   {"name": "meter", "type": "varchar(5)"}, {"name": "day", "type": "date"},
+                                   {"name": "kwh", "type": "decimal(6,2)"}, {"name": "pulses", "type": "bigint"},
+                                   {"name": "checked", "type": "boolean"}]},
+                                 "database": {"dbName": "grid", "schema": "%s", "table": "readings", "usePostgres": true}}}
+                """.formatted(files.code(), schema));
+        Map<String, String> environment = new HashMap<>(files.runtime().environment());
+        environment.putAll(Map.of(
+                "POSTGRES_GRID_URL", postgres.url(),
+                "POSTGRES_GRID_USER", TestPostgres.USER,
+                "POSTGRES_GRID_PASSWORD", TestPostgres.PASSWORD));
+        Cli applied = Cli.run(environment, "apply", write("bundle.json", imported.out()));
+        assertThat(applied.exitCode()).as(applied.err()).isZero();
+        assertThat(imported.err()).contains("POSTGRES_GRID_URL").doesNotContain("Left behind");
+
+        String key = files.code() + "." + UUID.randomUUID() + ".2026-03-15.1.pipeline.csv";
+        files.put(key, """
+                METER;Day;pin;kwh;pulses;checked
+                 007 ;2026-03-14;x;12.50;5000000000;true
+                007;2026-03-14;x; 12.50 ;5000000000;true
+                " a;b ";2026-03-15;y;;1;false
+                Total;;;12.50;5000000001;
+                toolong;2026-03-15;y;1;1;false
+                """);
+
+        assertThat(FileProject.summary(files.settled(key))).isEqualTo("partial 5=3+1+1");
+        assertThat(postgres.run("SELECT r::text FROM " + schema + ".readings r ORDER BY pulses"))
+                .containsExactly(
+                        "(a;b,2026-03-15,,1,f)", "(007,2026-03-14,12.50,5000000000,t)", "(Total,,12.50,5000000001,)");
+        assertThat(postgres.run("SELECT column_name || ' ' || data_type FROM information_schema.columns"
+                        + " WHERE table_name = 'readings' AND table_schema = '" + schema
+                        + "' ORDER BY ordinal_position"))
+                .containsExactly("meter text", "day date", "kwh numeric", "pulses bigint", "checked boolean");
+    }
+
+    @Test
+    void readsFilesAsDatrisDoes() throws IOException {
+        String bundle = write(
+                "bundle.json",
+                convert(
+                                "acme/grid",
+                                """
+                [{"name": "bare", "source": {"fileAttributes": {"csvAttributes": {"header": false}}, "schemaProperties": %1$s},
+                  "destination": %2$s},
+                 {"name": "checked", "source": {"fileAttributes": {"csvAttributes": {}}, "schemaProperties": %1$s},
+                  "dataQuality": {"validateFileHeader": true}, "destination": %2$s},
+                 {"name": "whole", "source": {"fileAttributes": {"jsonAttributes": {}},
+                                              "schemaProperties": {"fields": [{"name": "_json", "type": "string"}]}},
+                  "destination": %2$s}]
+                """.formatted(
+                                                "{\"fields\": [{\"name\": \"a\", \"type\": \"string\"}, {\"name\": \"b\", \"type\": \"string\"}]}",
+                                                "{\"database\": {\"dbName\": \"grid\", \"table\": \"t\", \"usePostgres\": true}}"))
+                        .out());
+
+        assertThat(preview(bundle, "bare", "in.csv", "'x, y\nz',w\n"))
+                .containsExactly("{\"a\":\"'x\",\"b\":\" y\"}", "{\"a\":\"z'\",\"b\":\"w\"}");
+        assertThat(preview(bundle, "checked", "in.csv", "b,a\n,1\n")).containsExactly("{\"b\":null,\"a\":\"1\"}");
+        assertThat(preview(bundle, "checked", "in.csv", "a\n1\n")).containsExactly("failed");
+        assertThat(preview(bundle, "whole", "in.json", "{\"data\": [{\"n\": 12345678901234567.25}, {\"n\": null}]}"))
+                .containsExactly("{\"_json\":{\"data\":[{\"n\":12345678901234567.25},{\"n\":null}]}}");
+        assertThat(preview(bundle, "whole", "in.json", "[{\"n\": 1}, {\"N\": \"2\"}]"))
+                .isEqualTo(preview(bundle, "whole", "in.json", "{\"n\": 1}\n{\"N\": \"2\"}\n"))
+                .containsExactly("{\"_json\":{\"n\":1}}", "{\"_json\":{\"N\":\"2\"}}");
+    }
+
+    @Test
+    void saysWhatIsLeftBehindBesideTheBundleOrInJson() throws IOException {
+        String config = """
+                {"name": "news", "source": {}, "destination": {"objectStore": {}, "kafka": {"topic": "news"}}}""";
+
+        Cli plain = convert("acme/grid", config);
+        JsonNode json = convert("acme/grid", config, "--json").json();
+        Cli refused = convert("acme/grid", "{}");
+
+        assertThat(plain.exitCode()).isZero();
+        assertThat(plain.err()).contains("/destination/kafka", "does not write to Kafka");
+        assertThat(Json.read(plain.out(), JsonNode.class)).isEqualTo(json.path("bundle"));
+        assertThat(json.at("/leftBehind/0/path").asText()).isEqualTo("/destination/kafka");
+        assertThat(refused.exitCode()).isOne();
+        assertThat(refused.out()).isEmpty();
+        assertThat(refused.err()).contains("config.json is not a Datris pipeline");
+    }
+
+    private List<String> preview(String bundle, String pipeline, String name, String content) throws IOException {
+        return run("preview", write(name, content), "--bundle", bundle, "--pipeline", pipeline).jsonLines().stream()
+                .map(line -> line.path("deliveries").isEmpty()
+                        ? line.path("outcome").asText()
+                        : Json.text(line.at("/deliveries/0/data")))
+                .toList();
+    }
+
+    private Cli convert(String project, String config, String... options) throws IOException {
+        return run(Stream.concat(
+                        Stream.of("import", "datris", write("config.json", config), "--project", project),
+                        Stream.of(options))
+                .toArray(String[]::new));
+    }
+
+    private Cli run(String... arguments) {
+        return Cli.run(Map.of("SLUICE_HOME", folder.resolve("home").toString()), arguments);
+    }
+
+    private String write(String name, String content) throws IOException {
+        return Files.writeString(folder.resolve(name), content).toString();
+    }
+}
