@@ -1,5 +1,6 @@
 package dev.sluice.runtime.boot;
 
+import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.runtime.auth.user.OwnerToken;
 import dev.sluice.runtime.auth.user.UserAccess;
 import dev.sluice.runtime.failure.Failures;
@@ -25,6 +26,7 @@ import dev.sluice.runtime.source.files.undo.RunLoadAssigner;
 import dev.sluice.runtime.source.files.undo.UndoReporter;
 import dev.sluice.runtime.source.files.undo.Undos;
 import dev.sluice.runtime.source.http.HttpEventSource;
+import dev.sluice.runtime.source.pull.PullDrivers;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
 import dev.sluice.runtime.target.spi.TargetWriter;
@@ -56,7 +58,14 @@ final class Features {
 
         var targets = new Targets(platform.mongo().client(), platform.mongo().database(), platform.objects());
         closeAtStop.accept(targets);
-        CatalogWiring catalog = CatalogWiring.wire(platform, routes, targets::hosts);
+        var pullDrivers = new PullDrivers(platform.mongo().database(), platform.home());
+        CatalogWiring catalog = CatalogWiring.wire(
+                platform,
+                routes,
+                (name, connector) -> PipelineSource.canUse(connector.type())
+                                && !connector.type().isTarget()
+                        ? pullDrivers.hosts(name, connector)
+                        : targets.hosts(name, connector));
         var status = new RuntimeStatus(
                 platform.settings(),
                 platform.temporal(),
@@ -69,7 +78,7 @@ final class Features {
         targets.addTo(routes, catalog.pipelines());
         catalog.deletionCleanup().onDeleted(pipeline -> targets.forgetPipeline(pipeline.id()));
         targets.textDates(catalog.connectors()::find).addTo(routes, catalog.pipelines());
-        catalog.connectorRoutes().addTo(routes, targets::check);
+        catalog.connectorRoutes().addTo(routes, targets::check, pullDrivers::check);
 
         var workflows = new Workflows(platform.temporal(), catalog.pipelines(), platform.scheduler());
         var events = new EventsModule(platform.settings(), platform.mongo().database(), workflows);
@@ -123,6 +132,9 @@ final class Features {
                         failures.pendingWork())
                 .forEach(catalog.deletionCleanup()::add);
 
+        var pulls = PullWiring.wire(platform, catalog, pullDrivers, files.admission());
+        pulls.source().addRoutes(routes);
+        closeAtStop.accept(pulls.source());
         List<Source> sources = List.of(
                 new HttpEventSource(catalog.keys(), catalog.pipelines(), events.sink(platform.health())),
                 files.uploads(),
@@ -135,7 +147,12 @@ final class Features {
         StorageWiring.start(platform, routes, files.uploads(), runs, failures.summaries(), repeats);
 
         var figures = new MonitoringSources(
-                catalog.pipelines(), traffic, events.waiting(), new RunQueries(runs), failures.summaries());
+                catalog.pipelines(),
+                traffic,
+                events.waiting(),
+                new RunQueries(runs),
+                failures.summaries(),
+                pulls.store());
         var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets, files.hiddenFiles());
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
@@ -149,6 +166,8 @@ final class Features {
         // Every workflow is registered and every route added above this line.
         if (scope.has(ProcessRole.WORKER)) {
             serveQueues(scope.queues(), catalog, queue -> platform.temporal().serve(queue, platform.scheduler()));
+            pulls.source()
+                    .serve(queue -> scope.queues().isEmpty() || scope.queues().contains(queue));
         }
         events.start(catalog.writes());
 

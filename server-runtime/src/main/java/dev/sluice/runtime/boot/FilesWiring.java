@@ -31,6 +31,7 @@ import dev.sluice.runtime.work.Workflows;
 /** The parts between an object in the raw bucket and its receipt, wired together. */
 record FilesWiring(
         PendingWork pendingWork,
+        RunAdmission admission,
         BucketSource drop,
         UploadSource uploads,
         RememberedAnswers answers,
@@ -81,6 +82,7 @@ record FilesWiring(
                 launcher,
                 platform.health().disk());
         catalog.writes().onChange(launcher::wake);
+        var admission = new RunAdmission(store, launcher::wake);
         var drop = new BucketSource(
                 platform.settings(),
                 platform.mongo().database(),
@@ -89,7 +91,7 @@ record FilesWiring(
                 uploaded,
                 catalog.tenants(),
                 catalog.pipelines(),
-                new RunAdmission(store, launcher::wake),
+                admission,
                 platform.scheduler());
         var runRoutes = new RunRoutes(
                 store,
@@ -114,6 +116,7 @@ record FilesWiring(
                 .addTo(routes);
         return new FilesWiring(
                 new UnfinishedRuns(store, platform.temporal()),
+                admission,
                 drop,
                 uploads,
                 answers,

@@ -23,6 +23,7 @@ public final class AlertApi {
         FILE_MISSING,
         REPORT_NOT_SENT,
         FAILURE_RATE,
+        SOURCE_FAILING,
         NO_INPUT
     }
 

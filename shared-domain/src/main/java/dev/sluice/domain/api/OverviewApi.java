@@ -51,6 +51,7 @@ public final class OverviewApi {
      * @param bars none if the period had no traffic
      * @param undoingRuns the runs that are being undone, including the {@code pausedUndos}
      * @param ongoing the kinds of alert that are not over
+     * @param failingSources those whose last pull failed
      */
     public record PipelineFigures(
             CatalogApi.PipelineSummary summary,
@@ -62,7 +63,11 @@ public final class OverviewApi {
             long pausedUndos,
             long openFailures,
             @Nullable Instant lastInputAt,
-            List<AlertApi.Kind> ongoing) {}
+            List<AlertApi.Kind> ongoing,
+            List<FailingSource> failingSources) {}
+
+    /** Every pull of the source has failed {@code since} then. {@code error} is that of the last. */
+    public record FailingSource(String id, Instant since, String error) {}
 
     /** Events that are accepted and not yet done, file runs that are queued or running, and when the oldest came. */
     public record Backlog(long events, long runs, @Nullable Instant since) {

@@ -116,6 +116,7 @@ public final class RunApi {
      *
      * @param file the object's key, or the directory of a bulk upload
      * @param name the file's name as its user knows it
+     * @param source the id of the source that fetched it, if one did
      * @param open how many of its failures are open or being replayed now. A record may fail on several paths
      * @param targets by target id, for those that records have reached. Empty for a run of a release up to 3
      * @param phase null unless a repeat or a replacement is under way
@@ -142,6 +143,7 @@ public final class RunApi {
             long failed,
             @JsonInclude @Nullable String reason,
             String name,
+            @Nullable String source,
             long open,
             Map<String, TargetCounts> targets,
             @Nullable Hold hold,
@@ -194,6 +196,7 @@ public final class RunApi {
                     failed,
                     reason,
                     name,
+                    source,
                     open,
                     targets,
                     hold,

@@ -66,8 +66,11 @@ public final class RawNameConvention {
 
     /** A new directory for a bulk upload, inside the project's folder and without its last slash. */
     public static String generateDirectory(String pipelineCode, Instant now) {
-        return "bulk/" + pipelineCode + "/" + STAMP.format(now) + "-"
-                + UUID.randomUUID().toString().substring(0, 8);
+        return "bulk/" + pipelineCode + "/" + uniqueStamp(now);
+    }
+
+    static String uniqueStamp(Instant now) {
+        return STAMP.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
     }
 
     public static boolean isGeneratedDirectory(String key) {

@@ -68,7 +68,7 @@ final class AlertsViewModel {
             return Tone.SUCCESS;
         }
         return switch (alert.kind()) {
-            case RUN_REJECTED, FAILURE_RATE -> Tone.DANGER;
+            case RUN_REJECTED, FAILURE_RATE, SOURCE_FAILING -> Tone.DANGER;
             case NEW_CAUSE, RUN_HELD, NO_INPUT, FILE_MISSING, REPORT_NOT_SENT -> Tone.WARNING;
         };
     }

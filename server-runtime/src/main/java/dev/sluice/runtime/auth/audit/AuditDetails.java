@@ -25,6 +25,8 @@ final class AuditDetails {
             "/user",
             "/role",
             "/code",
+            "/source",
+            "/definition/connector",
             "/path=file",
             "/format",
             "/active",

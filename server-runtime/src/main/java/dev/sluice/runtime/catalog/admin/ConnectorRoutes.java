@@ -13,10 +13,12 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.Target;
+import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -26,9 +28,11 @@ import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.web.Routes;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,13 +48,19 @@ public record ConnectorRoutes(
                 throws InterruptedException;
     }
 
-    public void addTo(Routes routes, Tester tester) {
+    /** As {@link Tester}, for fetching. */
+    @FunctionalInterface
+    public interface SourceTester {
+        List<Finding> test(String name, Connector connector, List<PipelineSource> sources) throws InterruptedException;
+    }
+
+    public void addTo(Routes routes, Tester tester, SourceTester sourceTester) {
         routes.serve(
                 ConnectorApi.LIST, request -> new ConnectorApi.Connectors(list(tenants.require(request.project()))));
         routes.serve(ConnectorApi.CREATE, this::create);
         routes.serve(ConnectorApi.SAVE, this::save);
         routes.serve(ConnectorApi.DELETE, request -> delete(tenants.require(request.project()), request.name()));
-        routes.serve(ConnectorApi.TEST, request -> test(request, tester));
+        routes.serve(ConnectorApi.TEST, request -> test(request, tester, sourceTester));
     }
 
     private List<ConnectorInfo> list(Project project) {
@@ -97,7 +107,7 @@ public record ConnectorRoutes(
         });
     }
 
-    private ConnectorApi.Findings test(ConnectorApi.Trial request, Tester tester) {
+    private ConnectorApi.Findings test(ConnectorApi.Trial request, Tester tester, SourceTester sourceTester) {
         Project project = tenants.require(request.project());
         String name = request.name();
         JsonNode draft = request.definition();
@@ -112,14 +122,25 @@ public record ConnectorRoutes(
                             .connector();
                 });
 
+        ConnectorType type = connector.type();
+        ConnectorRestrictions.checkTrial(type);
+        List<LivePipeline> all = pipelines.inProject(project);
+        List<Target> targets = all.stream().flatMap(live -> targets(live, name)).toList();
+        List<PipelineSource> sources = all.stream()
+                .flatMap(live -> live.pipeline().sources().values().stream())
+                .filter(source -> source.connector().equals(name))
+                .toList();
+        boolean fetches = PipelineSource.canUse(type) && !(type.isTarget() && sources.isEmpty());
         try {
-            return new ConnectorApi.Findings(tester.test(
-                    project.ref(),
-                    name,
-                    connector,
-                    pipelines.inProject(project).stream()
-                            .flatMap(live -> targets(live, name))
-                            .toList()));
+            Set<Finding> findings = new LinkedHashSet<>();
+            // A connector that only sources use needs no right to write.
+            if (!fetches || (type.isTarget() && !targets.isEmpty())) {
+                findings.addAll(tester.test(project.ref(), name, connector, targets));
+            }
+            if (fetches) {
+                findings.addAll(sourceTester.test(name, connector, sources));
+            }
+            return new ConnectorApi.Findings(List.copyOf(findings));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new ApiException(ErrorCode.SERVICE_ERROR, "The runtime is stopping.");

@@ -3,6 +3,7 @@ package dev.sluice.runtime.catalog.connector;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.web.Caller;
@@ -11,11 +12,12 @@ import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What only the owner may set up, because it would lead an organisation's admin out of their organisation. */
 public final class ConnectorRestrictions {
-    /** Gives the hosts that a connector would contact, as its target's driver declares them. */
+    /** Gives the hosts that a connector would contact, as its driver declares them. */
     @FunctionalInterface
     public interface Hosts {
         List<String> of(String name, Connector connector);
@@ -53,6 +55,31 @@ public final class ConnectorRestrictions {
                     ErrorCode.FORBIDDEN,
                     "The connector " + name + " would take its stored secrets to another place. Enter them again.");
         }
+    }
+
+    /** A folder source reads the machine's files. {@code before} are the sources of the pipeline's current version. */
+    public static void checkSources(Map<String, PipelineSource> before, Map<String, PipelineSource> after) {
+        after.forEach((id, source) -> {
+            if (isOwnersAlone(source.type()) && !source.equals(before.get(id))) {
+                throw new ApiException(
+                        ErrorCode.FORBIDDEN,
+                        "The source " + id + " reads a folder of the machine that Sluice runs on, and only the"
+                                + " runtime's owner may add or change such a source. Leave it as it is, or ask the owner.");
+            }
+        });
+    }
+
+    /** For testing, browsing or sampling a connector. */
+    public static void checkTrial(ConnectorType type) {
+        if (isOwnersAlone(type)) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "Only the runtime's owner may look into the folders of the machine that Sluice runs on.");
+        }
+    }
+
+    private static boolean isOwnersAlone(ConnectorType type) {
+        return type == ConnectorType.LOCAL_FOLDER && !Caller.current().isOwner();
     }
 
     private static void requireElsewhere(String name, String host) {

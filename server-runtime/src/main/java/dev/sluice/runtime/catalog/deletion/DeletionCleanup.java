@@ -1,6 +1,7 @@
 package dev.sluice.runtime.catalog.deletion;
 
 import dev.sluice.domain.api.DeletionApi.Kind;
+import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.runtime.catalog.pipeline.DeletedPipeline;
 import dev.sluice.runtime.catalog.pipeline.DeletedPipelines;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +38,7 @@ public final class DeletionCleanup {
     private final List<Consumer<DeletedPipeline>> cleanups = new CopyOnWriteArrayList<>();
 
     private final List<Consumer<LivePipeline>> preparations = new CopyOnWriteArrayList<>();
+    private final List<Predicate<PipelineIds>> awaited = new CopyOnWriteArrayList<>();
 
     public DeletionCleanup(DeletedPipelines deleted, PipelineClosures closures) {
         this.deleted = deleted;
@@ -44,8 +47,14 @@ public final class DeletionCleanup {
 
     public void add(PendingWork work) {
         features.add(work);
+        awaited.add(work::isDelivering);
         // Other work logs its failures before it ends. Counting failures last therefore misses no record.
         features.sort(Comparator.comparing(each -> each.kind() == Kind.OPEN_FAILURES));
+    }
+
+    /** For something that may still give a closed pipeline work. A deletion waits until {@code busy} is false. */
+    public void waitWhile(Predicate<PipelineIds> busy) {
+        awaited.add(busy);
     }
 
     /** For what is stored for a pipeline and is no work. {@code cleanup} is called as {@link PendingWork#discard} is. */
@@ -82,8 +91,7 @@ public final class DeletionCleanup {
     }
 
     boolean isDelivering(List<LivePipeline> pipelines) {
-        return pipelines.stream()
-                .anyMatch(pipeline -> features.stream().anyMatch(feature -> feature.isDelivering(pipeline.ids())));
+        return pipelines.stream().anyMatch(pipeline -> awaited.stream().anyMatch(busy -> busy.test(pipeline.ids())));
     }
 
     /** Returns the time until the next run. */

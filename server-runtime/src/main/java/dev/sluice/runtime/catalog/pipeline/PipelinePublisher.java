@@ -13,6 +13,7 @@ import dev.sluice.domain.model.pipeline.TableUse;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
@@ -97,6 +98,14 @@ public record PipelinePublisher(
                 return Optional.empty();
             }
         }
+        ConnectorRestrictions.checkSources(
+                before == null
+                        ? Map.of()
+                        : pipelines
+                                .version(before.id(), before.version())
+                                .pipeline()
+                                .sources(),
+                pipeline.sources());
         List<Flaw> missing = TableUse.flaws(pipeline, pipelines.tables().columns(session, project.id()));
         if (!missing.isEmpty()) {
             throw new InvalidSpecException(missing);

@@ -61,6 +61,7 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
         }
         pipelines.values().forEach(pipeline -> failureRate(pipeline, now).ifPresent(conditions::add));
         conditions.addAll(silences(pipelines, now));
+        conditions.addAll(SourceAlerts.find(sources.pulls(), pipelines.values()));
         conditions.sort(Comparator.comparing(AlertCondition::since));
         return conditions;
     }

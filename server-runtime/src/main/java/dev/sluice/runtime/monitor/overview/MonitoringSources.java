@@ -6,6 +6,7 @@ import dev.sluice.runtime.failure.query.FailureSummaries;
 import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.source.events.Inbox;
 import dev.sluice.runtime.source.files.run.RunQueries;
+import dev.sluice.runtime.source.pull.PullStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,12 @@ import java.util.stream.Collectors;
 
 /** The stores from which the overview, the metrics and the alerts are read. */
 public record MonitoringSources(
-        Pipelines pipelines, Traffic traffic, Inbox waiting, RunQueries runs, FailureSummaries failures) {
+        Pipelines pipelines,
+        Traffic traffic,
+        Inbox waiting,
+        RunQueries runs,
+        FailureSummaries failures,
+        PullStore pulls) {
 
     /** By the id of each pipeline that has one. */
     Map<String, Backlog> backlogs() {

@@ -14,6 +14,7 @@ import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.pull.PullState;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -60,6 +61,7 @@ public record OverviewRoutes(
                 MonitoringSources.countByPipeline(sources.runs().withPausedUndo());
         Map<String, Long> open = sources.failures().openFailures();
         Map<String, List<AlertApi.Kind>> alerts = ongoingAlerts.get();
+        Map<String, List<PullState>> pulls = sources.pulls().ofActive(pipelines);
         List<PipelineFigures> rows = pipelines.stream()
                 .map(pipeline -> {
                     List<Counts> bars = traffic.getOrDefault(pipeline.id(), List.of());
@@ -74,7 +76,10 @@ public record OverviewRoutes(
                             paused.getOrDefault(pipeline.id(), 0L),
                             open.getOrDefault(pipeline.id(), 0L),
                             lifetime == null ? null : lifetime.lastInputAt(),
-                            alerts.getOrDefault(pipeline.id(), List.of()));
+                            alerts.getOrDefault(pipeline.id(), List.of()),
+                            pulls.getOrDefault(pipeline.id(), List.of()).stream()
+                                    .flatMap(state -> state.failure().stream())
+                                    .toList());
                 })
                 .toList();
         return new Figures(

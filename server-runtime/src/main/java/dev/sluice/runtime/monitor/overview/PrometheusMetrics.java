@@ -12,6 +12,7 @@ import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.web.Caller;
+import dev.sluice.runtime.source.pull.PullState;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,8 @@ public final class PrometheusMetrics {
     private enum Metric {
         SERVICE_UP("sluice.service.up", "1 while the service runs, else 0."),
         CONNECTOR_UP("sluice.connector.up", "0 if the last delivery found the connector down, else 1."),
+        SOURCE_UP("sluice.source.up", "0 if the source's last pull failed, else 1."),
+        SOURCE_AGE("sluice.source.pull.age.seconds", "How long ago the source's last pull ended."),
         RECORDS("sluice.records", "Records by outcome."),
         EVENTS_BACKLOG("sluice.events.backlog", "Accepted events that are not yet done."),
         RUNS_BACKLOG("sluice.runs.backlog", "File runs that are queued or running."),
@@ -95,6 +99,7 @@ public final class PrometheusMetrics {
         try {
             List<LivePipeline> pipelines = sources.pipelines().visibleToCaller();
             addPipelines(page, pipelines);
+            addSources(page, pipelines);
             for (ConnectorHealth connector : sources.traffic().connectors(pipelines)) {
                 if (connector.health() != Health.UNUSED) {
                     Tags tags = Tags.of("project", connector.project().toString(), "connector", connector.name());
@@ -128,6 +133,22 @@ public final class PrometheusMetrics {
             gauge(page, Metric.BACKLOG_AGE, tags, age);
             gauge(page, Metric.RUNS_HELD, tags, held.getOrDefault(pipeline.id(), 0L));
             gauge(page, Metric.FAILURES_OPEN, tags, open.getOrDefault(pipeline.id(), 0L));
+        }
+    }
+
+    private void addSources(MeterRegistry page, List<LivePipeline> pipelines) {
+        Map<String, List<PullState>> pulls = sources.pulls().ofActive(pipelines);
+        for (LivePipeline pipeline : pipelines) {
+            for (PullState state : pulls.getOrDefault(pipeline.id(), List.of())) {
+                Tags tags = Tags.of("pipeline", pipeline.ref().toString(), "source", state.sourceId());
+                Instant ended = Objects.requireNonNull(state.last()).endedAt();
+                gauge(page, Metric.SOURCE_UP, tags, state.failing() == null ? 1 : 0);
+                gauge(
+                        page,
+                        Metric.SOURCE_AGE,
+                        tags,
+                        Duration.between(ended, Instant.now()).toSeconds());
+            }
         }
     }
 

@@ -49,6 +49,16 @@ public final class MongoLease {
         leases.updateOne(held(), renewal);
     }
 
+    /** Whether any process has it. */
+    public boolean isTaken() {
+        return leases.countDocuments(Filters.and(Filters.eq(name), Filters.nor(free()))) > 0;
+    }
+
+    /** For a lease whose subject is gone. Its holder loses it. */
+    public void delete() {
+        leases.deleteOne(Filters.eq(name));
+    }
+
     private Bson held() {
         return Filters.and(Filters.eq(name), Filters.eq(HOLDER, holder), Filters.exists(UNTIL));
     }

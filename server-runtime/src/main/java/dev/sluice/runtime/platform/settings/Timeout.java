@@ -10,6 +10,8 @@ public enum Timeout {
     ALERT_CHECK(3),
     /** How long the doctor waits for the first poll of a worker that has just started, or just heard of a queue. */
     FIRST_POLL(6),
+    /** How long a pull may write and commit nothing before it is broken off. */
+    PULL_STALL(1800),
     /** How long events gather for a target that writes an object for each batch. */
     OBJECT_LINGER(5);
 

@@ -26,6 +26,7 @@ import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
+import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.api.table.TableApi;
 import java.util.HashMap;
 import java.util.Locale;
@@ -137,7 +138,8 @@ public final class Permissions {
         Level level = Level.ANALYST;
         unaudited(level, OverviewApi.FIGURES, OverviewApi.MESSAGE, TrafficApi.NODES, ResultApi.LATEST);
         unaudited(level, VersionApi.LIST, VersionApi.SHOW, UploadApi.BROWSE, AlertApi.LIST, DraftApi.LIST);
-        unaudited(level, UndoApi.KEPT);
+        unaudited(level, UndoApi.KEPT, SourceApi.LIST, SourceApi.RUNS);
+        audited(level, SourceApi.PULL, "source.pull");
         audited(level, AlertApi.DISMISS, "alerts.dismiss");
         audited(level, UploadApi.SEND, "file.load");
         unaudited(level, SuggestionApi.SUGGEST, SuggestionApi.ROWS, RepairApi.TRY);
@@ -168,6 +170,10 @@ public final class Permissions {
         audited(level, ConnectorApi.SAVE, "connector.change");
         audited(level, ConnectorApi.TEST, "connector.test");
         audited(level, ConnectorApi.DELETE, "connector.delete");
+        audited(level, SourceApi.TEST, "source.test");
+        audited(level, SourceApi.BROWSE, "source.browse");
+        audited(level, SourceApi.SAMPLE, "source.sample");
+        audited(level, SourceApi.SET_CURSOR, "cursor.change");
         audited(level, TableApi.PUT, "table.change");
         audited(level, TableApi.REMOVE, "table.delete");
         audited(level, KeyApi.CREATE, "key.create");

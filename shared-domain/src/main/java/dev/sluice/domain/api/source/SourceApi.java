@@ -17,6 +17,11 @@ public final class SourceApi {
             Endpoint.get("/sources", "List sources, with their last and next pulls", Scope.class, Sources.class);
     public static final Endpoint<PullRequest, Sources> PULL = Endpoint.post(
             "/pipelines/{pipeline}/pulls", "Ask a pipeline's sources to pull now", PullRequest.class, Sources.class);
+    public static final Endpoint<RunQuery, RunIds> RUNS = Endpoint.get(
+            "/pipelines/{pipeline}/pulled-runs",
+            "List the runs of a pipeline's sources that are at work, or are new",
+            RunQuery.class,
+            RunIds.class);
     public static final Endpoint<NewCursor, SourceInfo> SET_CURSOR = Endpoint.put(
             "/pipelines/{pipeline}/sources/{source}/cursor",
             "Set a source's cursor, so that the next pull starts there",
@@ -48,6 +53,15 @@ public final class SourceApi {
     public record PullRequest(
             PipelineRef pipeline, @Nullable String source) {}
 
+    /** With {@code since}, the runs that were made from then on are listed too. */
+    public record RunQuery(
+            PipelineRef pipeline,
+            @Nullable String source,
+            @Nullable Instant since) {}
+
+    /** Oldest first. */
+    public record RunIds(List<String> runIds) {}
+
     /** {@code cursor} is null to start from the beginning. */
     public record NewCursor(
             PipelineRef pipeline, String source, @Nullable String cursor) {}
@@ -66,7 +80,8 @@ public final class SourceApi {
      *
      * @param place its folder or table, for people
      * @param pulling whether a pull is under way, or has been asked for
-     * @param nextPull null while the pipeline is inactive
+     * @param nextPull null while the pipeline is inactive. Once a pull is asked for, it is the time of the request, and
+     *     the first {@code lastPull} that started no earlier is the answer
      */
     public record SourceInfo(
             PipelineRef pipeline,
@@ -84,12 +99,18 @@ public final class SourceApi {
      *
      * @param runs how many runs it made
      * @param error why it failed; null if it did not
+     * @param comeBackAt when it wants another pull, as for a file that was still being written
      */
     public record LastPull(
             Instant startedAt,
             Instant endedAt,
             long runs,
-            @Nullable String error) {}
+            @Nullable String error,
+            @Nullable Instant comeBackAt) {
+        public LastPull(Instant startedAt, Instant endedAt, long runs, @Nullable String error) {
+            this(startedAt, endedAt, runs, error, null);
+        }
+    }
 
     /** {@code more} says that the list was cut short. */
     public record Listing(@Nullable String path, List<Item> items, boolean more) {}

@@ -65,14 +65,18 @@ public final class FileClaims {
 
     /** The id of the run that has the claim: {@code runId}, unless another came first. */
     String take(ClientSession session, String runId, String pipelineId, ObjectVersion object) {
-        return take(
+        return take(session, id(pipelineId, object), claim(runId, pipelineId, object));
+    }
+
+    /** Gives each run the claim on its origin's object, which must have none. */
+    void takeNew(ClientSession session, List<Run> runs) {
+        claims.insertMany(
                 session,
-                id(pipelineId, object),
-                new Document("runId", runId)
-                        .append("pipelineId", pipelineId)
-                        .append("key", object.key())
-                        .append("name", RawNameConvention.comparableName(object.key()))
-                        .append("size", object.size()));
+                runs.stream()
+                        .map(run -> claim(
+                                        run.id(), run.pipelineId(), run.origin().object())
+                                .append("_id", id(run.pipelineId(), run.origin().object())))
+                        .toList());
     }
 
     /** The id of the run that has the directory: {@code runId}, unless another came first. */
@@ -176,6 +180,14 @@ public final class FileClaims {
                         Updates.setOnInsert(claim),
                         new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)))
                 .getString("runId");
+    }
+
+    private static Document claim(String runId, String pipelineId, ObjectVersion object) {
+        return new Document("runId", runId)
+                .append("pipelineId", pipelineId)
+                .append("key", object.key())
+                .append("name", RawNameConvention.comparableName(object.key()))
+                .append("size", object.size());
     }
 
     private static Bson othersUsed(String pipelineId, ObjectVersion object) {

@@ -198,6 +198,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, Di
                 counts.failed(),
                 reason,
                 run.name(),
+                run.origin().source(),
                 totals.open(),
                 progress.effects() == null
                         ? Map.of()

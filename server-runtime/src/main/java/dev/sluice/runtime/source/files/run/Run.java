@@ -67,12 +67,18 @@ public record Run(
      * The object that asked for the run by its name, or that a person sent to the pipeline {@code sentTo}.
      *
      * @param sender the id of the user who uploaded it, if one did
+     * @param source the id of the source that fetched it for the pipeline {@code sentTo}, if one did
      */
     public record Origin(
             ObjectVersion object,
             @Nullable String sentTo,
-            @Nullable String sender) {
+            @Nullable String sender,
+            @Nullable String source) {
         private static final int RUN_ID_LENGTH = 20;
+
+        public Origin(ObjectVersion object, @Nullable String sentTo, @Nullable String sender) {
+            this(object, sentTo, sender, null);
+        }
 
         /** However often the same thing is asked for, it names the same run. */
         String runId() {

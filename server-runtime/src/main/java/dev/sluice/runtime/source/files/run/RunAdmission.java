@@ -94,6 +94,22 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
         });
     }
 
+    /**
+     * Creates the runs of objects that a pull has just stored, and that nothing can have claimed yet. They are queued by
+     * their objects' times. The caller commits, and then tells {@link #queued}.
+     */
+    public void createPulled(ClientSession session, List<RunRequest> requests) {
+        if (!requests.isEmpty()) {
+            List<Run> runs = requests.stream()
+                    .map(request -> newRun(
+                            session, request, null, request.origin().object().time()))
+                    .toList();
+            store.claims().takeNew(session, runs);
+            store.files().addNew(session, runs);
+            store.runs().insertMany(session, runs);
+        }
+    }
+
     private <T> T admit(List<RunRequest> requests, Function<ClientSession, T> work) {
         T result = store.transaction(work);
         requests.stream()
@@ -137,7 +153,19 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                 ? wanted
                 : wanted.refused("The bulk directory " + wanted.file() + " was already used, by the run " + holder
                         + ". Put each bulk upload in a new directory.");
-        Instant now = Instant.now();
+        Run run = newRun(session, request, before, Instant.now());
+        store.files().setObjects(session, id, request.objects());
+        if (before != null) {
+            store.files().clearLines(session, id);
+        }
+        store.runs().replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
+        return id;
+    }
+
+    private Run newRun(ClientSession session, RunRequest request, @Nullable Run before, Instant now) {
+        String id = request.origin().runId();
+        // A pulled file's key tells neither its source nor its whole name.
+        Run pulled = before != null && before.origin().source() != null ? before : null;
         String refusal = request.work() instanceof RunRequest.Refused(String reason) ? reason : null;
         Run.Owner owner = request.pipeline() == null ? null : Run.Owner.of(request.pipeline());
         Run.Execution execution =
@@ -152,12 +180,12 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
         // An answer with which the file was opened and rejected may be the cause, so it is not kept.
         RunReading earlier =
                 before == null || before.execution().startedAt() != null ? RunReading.NEW : before.reading();
-        var run = new Run(
+        return new Run(
                 id,
-                request.origin(),
+                pulled == null ? request.origin() : pulled.origin(),
                 before == null ? triggers : before.triggers(),
                 request.file(),
-                request.name(),
+                pulled == null ? request.name() : pulled.name(),
                 request.work() instanceof RunRequest.Directory,
                 request.objects().stream().mapToLong(ObjectVersion::size).sum(),
                 owner,
@@ -179,13 +207,6 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                         before == null
                                 ? request.options().replaces()
                                 : before.repeat().replaces()));
-        store.files().setObjects(session, id, request.objects());
-        if (before != null) {
-            store.files().clearLines(session, id);
-        }
-
-        store.runs().replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
-        return id;
     }
 
     private String join(ClientSession session, RunRequest request, String runId) {

@@ -59,6 +59,19 @@ final class RunFiles {
         }
     }
 
+    /** Gives each new run its origin's object, which no other run names. */
+    void addNew(ClientSession session, List<Run> runs) {
+        objects.insertMany(
+                session,
+                runs.stream()
+                        .map(run -> new RunObject(
+                                run.id(),
+                                0,
+                                run.origin().object().id(),
+                                run.origin().object()))
+                        .toList());
+    }
+
     Optional<ObjectVersion> object(String runId, int number) {
         return Optional.ofNullable(objects.find(and(eq("runId", runId), eq("number", number)))
                         .first())

@@ -5,16 +5,22 @@ import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.gte;
 import static com.mongodb.client.model.Filters.in;
 
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.raw.RawNameConvention;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.bson.Document;
 import org.bson.codecs.pojo.annotations.BsonId;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +80,29 @@ public record RunQueries(RunStore store) {
                         .sort(Sorts.descending("createdAt"))
                         .first())
                 .map(Run::createdAt);
+    }
+
+    /** The ids of these sources' runs that are queued or running, or were made since that time. Oldest first. */
+    public List<String> pulled(String pipelineId, List<String> sourceIds, @Nullable Instant since) {
+        Bson wanted = since == null ? RunStore.ACTIVE : Filters.or(RunStore.ACTIVE, gte("createdAt", since));
+        return store.runs()
+                .find(and(eq("owner.pipelineId", pipelineId), in("origin.source", sourceIds), wanted), Document.class)
+                .projection(Projections.include("_id"))
+                .sort(Sorts.ascending("createdAt"))
+                .map(run -> run.getString("_id"))
+                .into(new ArrayList<>());
+    }
+
+    /** The keys in a directory that have a run in the pipeline. The directory did not exist before that time. */
+    public Set<String> filesUnder(String pipelineId, String directory, Instant since) {
+        // The margin allows for a clock that was set back.
+        Bson recent = gte("createdAt", since.minus(Duration.ofDays(1)));
+        Bson inside = Filters.regex("file", "^" + Pattern.quote(directory));
+        return store.runs()
+                .find(and(eq("owner.pipelineId", pipelineId), recent, inside), Document.class)
+                .projection(Projections.include("file"))
+                .map(run -> run.getString("file"))
+                .into(new HashSet<>());
     }
 
     private List<RunSummary> find(Bson filter) {

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.raw.PulledKeys;
 import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -50,7 +51,11 @@ public record RawBucketRoutes(
         List<ObjectVersion> objects = page.current().stream()
                 .filter(object -> !object.key().endsWith("/"))
                 .toList();
-        return new UploadApi.Folder(page.folders(), receipts.withRuns(objects), page.next());
+        // A pull is about to give such an object its run, or else it will be deleted.
+        List<UploadApi.RawObject> shown = receipts.withRuns(objects).stream()
+                .filter(object -> !(object.unclaimed() && PulledKeys.isPulled(object.key())))
+                .toList();
+        return new UploadApi.Folder(page.folders(), shown, page.next());
     }
 
     private RunApi.Receipt send(UploadApi.Send request) {

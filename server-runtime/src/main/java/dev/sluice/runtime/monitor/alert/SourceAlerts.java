@@ -1,0 +1,48 @@
+package dev.sluice.runtime.monitor.alert;
+
+import dev.sluice.domain.api.AlertApi;
+import dev.sluice.domain.api.OverviewApi.FailingSource;
+import dev.sluice.domain.source.FileSelection;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.source.pull.PullState;
+import dev.sluice.runtime.source.pull.PullStore;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Finds the sources that keep failing. */
+final class SourceAlerts {
+    /** A connection that breaks once is no reason for an alert. */
+    private static final int FAILED_PULLS = 3;
+
+    private SourceAlerts() {}
+
+    static List<AlertCondition> find(PullStore pulls, Collection<LivePipeline> pipelines) {
+        Map<String, List<PullState>> states = pulls.ofActive(pipelines);
+        return pipelines.stream()
+                .flatMap(pipeline -> states.getOrDefault(pipeline.id(), List.of()).stream()
+                        .filter(state ->
+                                state.failing() != null && state.failing().pulls() >= FAILED_PULLS)
+                        .map(state -> condition(pipeline, state.failure().orElseThrow())))
+                .toList();
+    }
+
+    /** A database's message may quote a value, and alerts may be sent to other systems. */
+    private static AlertCondition condition(LivePipeline pipeline, FailingSource source) {
+        boolean ofFiles = Objects.requireNonNull(pipeline.pipeline().sources().get(source.id()))
+                        .options()
+                instanceof FileSelection;
+        return new AlertCondition(
+                "source/" + pipeline.id() + "/" + source.id(),
+                AlertApi.Kind.SOURCE_FAILING,
+                pipeline,
+                Instant.now(),
+                true,
+                AlertCondition.Description.of(
+                        "Source failing: " + source.id(),
+                        (ofFiles ? source.error() : "Its rows cannot be fetched. The Overview says why.")
+                                + " Sluice keeps trying."));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.runtime.source.pull;
+
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.source.FileSelection;
+import dev.sluice.domain.source.PipelineSource;
+import dev.sluice.domain.source.TableSelection;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One source of one version of a pipeline. {@code id} is its id in the pipeline. */
+record LiveSource(LivePipeline pipeline, String id, PipelineSource definition) {
+    static List<LiveSource> of(LivePipeline pipeline) {
+        return pipeline.pipeline().sources().entrySet().stream()
+                .map(entry -> new LiveSource(pipeline, entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    static Optional<LiveSource> find(LivePipeline pipeline, String id) {
+        return Optional.ofNullable(pipeline.pipeline().sources().get(id))
+                .map(definition -> new LiveSource(pipeline, id, definition));
+    }
+
+    String stateId() {
+        return pipeline.id() + "/" + id;
+    }
+
+    /** A paused pipeline goes on fetching, and its runs wait. */
+    boolean mayPull() {
+        return pipeline.pipeline().active() && !pipeline.closed();
+    }
+
+    /** Its folder or table, for people. */
+    String place() {
+        return switch (definition.options()) {
+            case FileSelection files -> files.path();
+            case TableSelection rows -> Objects.requireNonNullElse(rows.table(), "a query");
+        };
+    }
+
+    /** A digest of what its progress refers to. An edit that changes this makes it a new source. */
+    String subject() {
+        return switch (definition.options()) {
+            case FileSelection _ -> definition.type().code();
+            case TableSelection rows ->
+                Digests.sha256(
+                        definition.type().code(),
+                        Objects.toString(rows.table(), ""),
+                        Objects.toString(rows.cursor(), ""));
+        };
+    }
+
+    boolean hasCursor() {
+        return definition.options() instanceof TableSelection rows && rows.cursor() != null;
+    }
+
+    /** Whether each pull takes everything, so that one which has committed must not be tried again. */
+    boolean takesAllEachTime() {
+        return definition.options() instanceof TableSelection rows && rows.cursor() == null;
+    }
+
+    @Override
+    public String toString() {
+        return "the source " + id + " of " + pipeline.ref();
+    }
+}

@@ -1,0 +1,163 @@
+package dev.sluice.runtime.source.pull;
+
+import com.mongodb.MongoException;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.source.PipelineSource;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.runtime.platform.schedule.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts each pull that is due on a thread of its own, and stops those that an edit has overtaken. Between rounds it
+ * sleeps until the next pull is due or the catalog changes. Any number of processes may run one.
+ */
+final class PullDispatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PullDispatcher.class);
+
+    /** Bounds the delay after the clock is set, or the machine has slept. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    private static final Duration RETRY_PAUSE = Duration.ofSeconds(3);
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(4);
+
+    private final PullServices services;
+    private final PullStore store;
+    private final Predicate<String> servesQueue;
+    private final Map<String, Started> started = new ConcurrentHashMap<>();
+
+    /** By state id, each source as the last round saw it. */
+    private Map<String, Setup> setups = Map.of();
+
+    private final Scheduler.Task rounds;
+
+    private record Started(PullAttempt attempt, CountDownLatch ended) {}
+
+    private record Setup(PipelineSource definition, Optional<Connector> connector) {}
+
+    PullDispatcher(PullServices services, Predicate<String> servesQueue) {
+        this.services = services;
+        this.store = services.store();
+        this.servesQueue = servesQueue;
+        this.rounds = services.scheduler().repeat("start pulls", LONGEST_PAUSE, RETRY_PAUSE, this::round);
+    }
+
+    /** Returns at once. */
+    void wake() {
+        rounds.wake();
+    }
+
+    /** Gives the pulls time to release their leases, so that the next process need not wait for those to expire. */
+    @Override
+    public void close() {
+        rounds.close();
+        long deadline = System.nanoTime() + TIME_TO_STOP.toNanos();
+        started.values().forEach(pull -> pull.attempt().stop());
+        try {
+            for (Started pull : started.values()) {
+                var _ = pull.ended().await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns the pause before the next. */
+    private Duration round() {
+        Map<String, LiveSource> sources = services.pipelines().allCached().stream()
+                .flatMap(pipeline -> LiveSource.of(pipeline).stream())
+                .collect(Collectors.toMap(LiveSource::stateId, Function.identity()));
+        started.forEach((id, pull) -> {
+            LiveSource now = sources.get(id);
+            if (now == null || !isMine(now) || !pull.attempt().serves(now)) {
+                pull.attempt().stop();
+            }
+        });
+        Map<String, PullState> states = store.all();
+        states.values().stream()
+                .filter(state -> !sources.containsKey(state.id()) && wasRemoved(state))
+                .forEach(store::remove);
+
+        Map<String, Setup> before = setups;
+        setups = new HashMap<>();
+        Instant next = Instant.now().plus(LONGEST_PAUSE);
+        for (LiveSource source : sources.values()) {
+            var setup = new Setup(source.definition(), services.connectorOf(source));
+            setups.put(source.stateId(), setup);
+            PullState state = states.get(source.stateId());
+            if (state != null && state.failing() != null && !setup.equals(before.getOrDefault(state.id(), setup))) {
+                store.retryNow(state);
+                wake();
+            } else if (isMine(source) && !started.containsKey(source.stateId())) {
+                Optional<PullState> opened =
+                        state != null && state.isOf(source) ? Optional.of(state) : store.open(source);
+                if (opened.isPresent() && setup.connector().isPresent()) {
+                    next = ObjectUtils.min(
+                            next, startIfDue(source, setup.connector().get(), opened.get()));
+                }
+            }
+        }
+        return Duration.between(Instant.now(), next);
+    }
+
+    private boolean isMine(LiveSource source) {
+        return source.mayPull() && servesQueue.test(source.pipeline().taskQueue());
+    }
+
+    /** The state may be that of a version which this process has not heard of yet. */
+    private boolean wasRemoved(PullState state) {
+        return services.pipelines()
+                .byId(state.pipelineId())
+                .map(pipeline -> pipeline.version() > state.version()
+                        && LiveSource.find(pipeline, state.sourceId()).isEmpty())
+                .orElseGet(() -> services.pipelines().wasDeleted(state.pipelineId()));
+    }
+
+    /** Returns when to look at the source again. The end of an attempt begins a round. */
+    private Instant startIfDue(LiveSource source, Connector connector, PullState state) {
+        Instant now = Instant.now();
+        Instant due = state.due(source.definition().schedule(), now);
+        if (due.isAfter(now)) {
+            return due;
+        }
+        var pull = new Started(new PullAttempt(services, source, connector), new CountDownLatch(1));
+        started.put(state.id(), pull);
+        services.scheduler().after("watch " + source, Duration.ZERO, () -> {
+            try {
+                attempt(pull, source, state);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } finally {
+                started.remove(state.id());
+                wake();
+            }
+        });
+        return Instant.MAX;
+    }
+
+    private static void attempt(Started pull, LiveSource source, PullState state) throws InterruptedException {
+        boolean ran = false;
+        try {
+            ran = pull.attempt().run(state);
+        } catch (MongoException | ApiException e) {
+            LOG.debug("A pull of {} waits for Sluice's own stores: {}", source, e.toString());
+        } finally {
+            pull.ended().countDown();
+            if (!ran) {
+                Thread.sleep(RETRY_PAUSE);
+            }
+        }
+    }
+}

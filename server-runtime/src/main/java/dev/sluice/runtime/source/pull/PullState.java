@@ -1,0 +1,98 @@
+package dev.sluice.runtime.source.pull;
+
+import dev.sluice.domain.api.OverviewApi.FailingSource;
+import dev.sluice.domain.api.source.SourceApi.LastPull;
+import dev.sluice.domain.schedule.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.commons.lang3.ObjectUtils;
+import org.bson.codecs.pojo.annotations.BsonId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What MongoDB holds about a source. The names of these components, and of the records in them, are a stored format.
+ *
+ * @param key what its driver stores its progress under. A source that is removed and added again gets a new one
+ * @param version that of the pipeline when this was created
+ * @param subject see {@link LiveSource#subject}
+ * @param fence goes up whenever the pull under way, if there is one, must commit no more
+ * @param removed whether it is being deleted
+ * @param askedAt when a person last asked for a pull that has not begun yet
+ * @param current the pull that is under way, or that was broken off
+ * @param lastArrival the time given to its newest object
+ */
+public record PullState(
+        @BsonId String id,
+        String pipelineId,
+        String sourceId,
+        String key,
+        int version,
+        String subject,
+        long fence,
+        boolean removed,
+        @Nullable Instant askedAt,
+        @Nullable Current current,
+        @Nullable LastPull last,
+        @Nullable Failing failing,
+        @Nullable String cursor,
+        boolean cursorWasSet,
+        Instant lastArrival) {
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(15);
+
+    /** A failing source keeps to its schedule, but is not tried more often than this once its backoff is as long. */
+    private static final Duration LEAST_PAUSE_WHILE_FAILING = Duration.ofMinutes(1);
+
+    /** {@code runs} counts those that it has committed. */
+    public record Current(Instant startedAt, long runs) {}
+
+    /** {@code pulls} have failed in a row. */
+    public record Failing(Instant since, int pulls) {}
+
+    static PullState first(LiveSource source) {
+        return new PullState(
+                source.stateId(),
+                source.pipeline().id(),
+                source.id(),
+                UUID.randomUUID().toString(),
+                source.pipeline().version(),
+                source.subject(),
+                0,
+                false,
+                null,
+                null,
+                null,
+                null,
+                null,
+                false,
+                Instant.EPOCH);
+    }
+
+    /** Empty unless the last pull failed. */
+    public Optional<FailingSource> failure() {
+        return failing == null || last == null
+                ? Optional.empty()
+                : Optional.of(new FailingSource(sourceId, failing.since(), String.valueOf(last.error())));
+    }
+
+    boolean isOf(LiveSource source) {
+        return !removed && subject.equals(source.subject());
+    }
+
+    /** When the next pull is to begin. However many times have been missed, they make one pull. */
+    Instant due(Schedule schedule, Instant now) {
+        if (askedAt != null || current != null || last == null) {
+            return now;
+        }
+        Instant due = schedule.next(last.startedAt());
+        if (failing != null) {
+            Duration backoff =
+                    ObjectUtils.min(Duration.ofSeconds(1L << Math.min(failing.pulls(), 20)), LONGEST_BACKOFF);
+            due = ObjectUtils.min(
+                    last.endedAt().plus(backoff),
+                    ObjectUtils.max(due, last.endedAt().plus(LEAST_PAUSE_WHILE_FAILING)));
+        }
+        return last.comeBackAt() == null ? due : ObjectUtils.min(due, last.comeBackAt());
+    }
+}
