@@ -13,6 +13,7 @@ import dev.sluice.runtime.cli.files.AnswersCommand;
 import dev.sluice.runtime.cli.files.IngestCommand;
 import dev.sluice.runtime.cli.files.PreviewCommand;
 import dev.sluice.runtime.cli.files.RunsCommand;
+import dev.sluice.runtime.cli.files.SourcesCommand;
 import dev.sluice.runtime.cli.files.TablesCommand;
 import dev.sluice.runtime.cli.server.BackupCommand;
 import dev.sluice.runtime.cli.server.CredentialsCommand;
@@ -59,6 +60,7 @@ import picocli.CommandLine.ScopeType;
             TablesCommand.class,
             ConvertDatesCommand.class,
             IngestCommand.class,
+            SourcesCommand.class,
             RunsCommand.class,
             AnswersCommand.class,
             PreviewCommand.class,

@@ -18,6 +18,7 @@ final class ReceiptText {
     static List<String> lines(Receipt receipt) {
         List<String> details = new ArrayList<>();
         details.add("Run " + receipt.runId() + (receipt.pipeline() == null ? "" : " of " + receipt.pipeline())
+                + (receipt.source() == null ? "" : ", from the source " + receipt.source())
                 + (receipt.publisherToken() == null ? "" : ", publisher token " + receipt.publisherToken()));
         receipt.targets().forEach((target, counts) -> details.add("Target " + target + ": " + counts.describe()));
         details.addAll(history(receipt));

@@ -2,7 +2,6 @@ package dev.sluice.runtime.monitor.alert;
 
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.OverviewApi.FailingSource;
-import dev.sluice.domain.source.FileSelection;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.pull.PullState;
 import dev.sluice.runtime.source.pull.PullStore;
@@ -10,7 +9,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Finds the sources that keep failing. */
 final class SourceAlerts {
@@ -29,20 +27,13 @@ final class SourceAlerts {
                 .toList();
     }
 
-    /** A database's message may quote a value, and alerts may be sent to other systems. */
     private static AlertCondition condition(LivePipeline pipeline, FailingSource source) {
-        boolean ofFiles = Objects.requireNonNull(pipeline.pipeline().sources().get(source.id()))
-                        .options()
-                instanceof FileSelection;
         return new AlertCondition(
                 "source/" + pipeline.id() + "/" + source.id(),
                 AlertApi.Kind.SOURCE_FAILING,
                 pipeline,
                 Instant.now(),
                 true,
-                AlertCondition.Description.of(
-                        "Source failing: " + source.id(),
-                        (ofFiles ? source.error() : "Its rows cannot be fetched. The Overview says why.")
-                                + " Sluice keeps trying."));
+                AlertCondition.Description.of("Source failing: " + source.id(), source.error()));
     }
 }

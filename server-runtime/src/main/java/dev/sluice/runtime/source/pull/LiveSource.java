@@ -39,25 +39,9 @@ record LiveSource(LivePipeline pipeline, String id, PipelineSource definition) {
         };
     }
 
-    /** A digest of what its progress refers to. An edit that changes this makes it a new source. */
-    String subject() {
-        return switch (definition.options()) {
-            case FileSelection _ -> definition.type().code();
-            case TableSelection rows ->
-                Digests.sha256(
-                        definition.type().code(),
-                        Objects.toString(rows.table(), ""),
-                        Objects.toString(rows.cursor(), ""));
-        };
-    }
-
-    boolean hasCursor() {
-        return definition.options() instanceof TableSelection rows && rows.cursor() != null;
-    }
-
-    /** Whether each pull takes everything, so that one which has committed must not be tried again. */
-    boolean takesAllEachTime() {
-        return definition.options() instanceof TableSelection rows && rows.cursor() == null;
+    /** A digest of what it takes, and from which connector. */
+    String selection() {
+        return Digests.sha256(definition.connector(), definition.options().toString());
     }
 
     @Override

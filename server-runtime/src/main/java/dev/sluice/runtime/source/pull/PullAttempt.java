@@ -61,14 +61,9 @@ final class PullAttempt {
             return false;
         }
         try {
-            PullState state = store.reread(seen).orElse(null);
-            if (state != null && isComplete(state)) {
-                store.end(state, null, null);
-            } else if (state != null) {
-                Optional<PullState> begun = store.begin(state).filter(_ -> isStillWanted());
-                if (begun.isPresent()) {
-                    pull(begun.get(), lease);
-                }
+            Optional<PullState> begun = store.begin(seen, source).filter(_ -> isStillWanted());
+            if (begun.isPresent()) {
+                pull(begun.get(), lease);
             }
             return true;
         } finally {
@@ -84,12 +79,6 @@ final class PullAttempt {
                 .flatMap(pipeline -> LiveSource.find(pipeline, source.id()))
                 .filter(this::serves)
                 .isPresent();
-    }
-
-    private boolean isComplete(PullState state) {
-        return source.takesAllEachTime()
-                && state.current() != null
-                && state.current().runs() > 0;
     }
 
     private void pull(PullState state, MongoLease lease) throws InterruptedException {
@@ -108,9 +97,7 @@ final class PullAttempt {
             driver.close();
         }
         boolean returned = driver.awaitEnd(TIME_TO_STOP);
-        store.fence(state)
-                .filter(left -> ended || isComplete(left))
-                .ifPresent(left -> end(left, isComplete(left) ? null : outcome.orElse(null), pull));
+        store.fence(state).filter(_ -> ended).ifPresent(left -> end(left, outcome.orElse(null), pull));
         if (returned) {
             pull.clearUp();
         }

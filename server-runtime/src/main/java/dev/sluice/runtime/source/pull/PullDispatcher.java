@@ -102,7 +102,7 @@ final class PullDispatcher implements AutoCloseable {
                 wake();
             } else if (isMine(source) && !started.containsKey(source.stateId())) {
                 Optional<PullState> opened =
-                        state != null && state.isOf(source) ? Optional.of(state) : store.open(source);
+                        state != null && !state.removed() ? Optional.of(state) : store.open(source);
                 if (opened.isPresent() && setup.connector().isPresent()) {
                     next = ObjectUtils.min(
                             next, startIfDue(source, setup.connector().get(), opened.get()));
@@ -128,7 +128,7 @@ final class PullDispatcher implements AutoCloseable {
     /** Returns when to look at the source again. The end of an attempt begins a round. */
     private Instant startIfDue(LiveSource source, Connector connector, PullState state) {
         Instant now = Instant.now();
-        Instant due = state.due(source.definition().schedule(), now);
+        Instant due = state.due(source, now);
         if (due.isAfter(now)) {
             return due;
         }

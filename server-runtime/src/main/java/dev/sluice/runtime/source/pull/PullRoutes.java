@@ -7,6 +7,7 @@ import dev.sluice.domain.api.source.SourceApi.SourceInfo;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.schedule.Schedule;
+import dev.sluice.domain.source.TableSelection;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
@@ -61,7 +62,7 @@ record PullRoutes(PullStore store, RunQueries runs, Tenants tenants, Pipelines p
                 .map(source -> show(
                         source,
                         Optional.ofNullable(states.get(source.stateId()))
-                                .filter(state -> state.isOf(source))
+                                .filter(state -> !state.removed())
                                 .orElseGet(() -> PullState.first(source))))
                 .toList());
     }
@@ -83,11 +84,15 @@ record PullRoutes(PullStore store, RunQueries runs, Tenants tenants, Pipelines p
 
     private SourceInfo setCursor(SourceApi.NewCursor request) {
         LiveSource source = chosen(request.pipeline(), request.source()).getFirst();
-        if (!source.hasCursor()) {
-            throw ApiException.conflict("The source " + source.id()
-                    + " has no cursor. Only a table or a query with a cursor column has one.");
-        }
         String cursor = request.cursor();
+        if (!(source.definition().options() instanceof TableSelection rows)) {
+            throw ApiException.conflict("The source " + source.id()
+                    + " fetches files, so it has no cursor. To load a file once more, run its run again.");
+        }
+        if (rows.cursor() == null && cursor != null) {
+            throw ApiException.conflict("The source " + source.id()
+                    + " has no cursor column. Give it one, or clear its cursor to take all rows again.");
+        }
         if (cursor != null && (cursor.isBlank() || cursor.length() > LONGEST_CURSOR || cursor.indexOf(0) >= 0)) {
             throw ApiException.invalid(
                     "A cursor must be a value of the cursor column, of at most " + LONGEST_CURSOR + " characters.");
@@ -121,7 +126,7 @@ record PullRoutes(PullStore store, RunQueries runs, Tenants tenants, Pipelines p
         Instant next = state.askedAt() != null
                 ? state.askedAt()
                 : state.current() == null
-                        ? state.due(schedule, Instant.now())
+                        ? state.due(source, Instant.now())
                         : schedule.next(state.current().startedAt());
         // A cursor is a value of a record.
         boolean hidden =

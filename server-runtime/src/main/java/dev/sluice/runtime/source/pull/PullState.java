@@ -2,7 +2,6 @@ package dev.sluice.runtime.source.pull;
 
 import dev.sluice.domain.api.OverviewApi.FailingSource;
 import dev.sluice.domain.api.source.SourceApi.LastPull;
-import dev.sluice.domain.schedule.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key what its driver stores its progress under. A source that is removed and added again gets a new one
  * @param version that of the pipeline when this was created
- * @param subject see {@link LiveSource#subject}
+ * @param selection the {@link LiveSource#selection} of the latest pull
  * @param fence goes up whenever the pull under way, if there is one, must commit no more
  * @param removed whether it is being deleted
  * @param askedAt when a person last asked for a pull that has not begun yet
@@ -29,7 +28,7 @@ public record PullState(
         String sourceId,
         String key,
         int version,
-        String subject,
+        String selection,
         long fence,
         boolean removed,
         @Nullable Instant askedAt,
@@ -57,7 +56,7 @@ public record PullState(
                 source.id(),
                 UUID.randomUUID().toString(),
                 source.pipeline().version(),
-                source.subject(),
+                source.selection(),
                 0,
                 false,
                 null,
@@ -76,16 +75,12 @@ public record PullState(
                 : Optional.of(new FailingSource(sourceId, failing.since(), String.valueOf(last.error())));
     }
 
-    boolean isOf(LiveSource source) {
-        return !removed && subject.equals(source.subject());
-    }
-
     /** When the next pull is to begin. However many times have been missed, they make one pull. */
-    Instant due(Schedule schedule, Instant now) {
-        if (askedAt != null || current != null || last == null) {
+    Instant due(LiveSource source, Instant now) {
+        if (askedAt != null || current != null || last == null || !selection.equals(source.selection())) {
             return now;
         }
-        Instant due = schedule.next(last.startedAt());
+        Instant due = source.definition().schedule().next(last.startedAt());
         if (failing != null) {
             Duration backoff =
                     ObjectUtils.min(Duration.ofSeconds(1L << Math.min(failing.pulls(), 20)), LONGEST_BACKOFF);

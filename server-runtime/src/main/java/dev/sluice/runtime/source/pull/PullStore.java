@@ -57,7 +57,7 @@ public final class PullStore {
                 .filter(pipeline -> pipeline.pipeline().active())
                 .flatMap(pipeline -> LiveSource.of(pipeline).stream())
                 .flatMap(source -> Stream.ofNullable(all.get(source.stateId()))
-                        .filter(state -> state.isOf(source) && state.last() != null))
+                        .filter(state -> !state.removed() && state.last() != null))
                 .collect(Collectors.groupingBy(PullState::pipelineId));
     }
 
@@ -80,18 +80,15 @@ public final class PullStore {
         return Optional.ofNullable(states.find(eq(id)).first());
     }
 
-    /** Gives a new source its state. Empty if the source has since been edited into another. */
+    /** Gives a new source its state. Empty if the source has been removed at this very moment. */
     Optional<PullState> open(LiveSource source) {
-        PullState known = find(source.stateId()).orElse(null);
-        if (known != null && known.isOf(source)) {
-            return Optional.of(known);
+        Optional<PullState> known = find(source.stateId());
+        if (known.isPresent() && !known.get().removed()) {
+            return known;
         }
-        if (known != null
-                && (known.removed() || known.version() < source.pipeline().version())) {
-            remove(known);
-        }
+        known.ifPresent(this::remove);
         Mongo.insertIfAbsent(states, PullState.first(source));
-        return find(source.stateId()).filter(state -> state.isOf(source));
+        return find(source.stateId()).filter(state -> !state.removed());
     }
 
     /** Fences first, so that no commit can follow the driver's deletion. */
@@ -122,14 +119,18 @@ public final class PullStore {
     }
 
     /** Begins a pull, or takes over the one that was broken off. Empty if {@code seen} is out of date. */
-    Optional<PullState> begin(PullState seen) {
+    Optional<PullState> begin(PullState seen, LiveSource source) {
         // Whoever asked knows their pull by its start, even if their clock is ahead.
         Instant start = ObjectUtils.max(Instant.now(), Objects.requireNonNullElse(seen.askedAt(), Instant.EPOCH));
         var current = new PullState.Current(
                 start, seen.current() == null ? 0 : seen.current().runs());
         return change(
                 and(fenced(seen), eq("askedAt", seen.askedAt())),
-                combine(set("current", current), unset("askedAt"), inc("fence", 1L)));
+                combine(
+                        set("current", current),
+                        set("selection", source.selection()),
+                        unset("askedAt"),
+                        inc("fence", 1L)));
     }
 
     /** Empty if the pull can commit no more. */
@@ -149,7 +150,7 @@ public final class PullStore {
         }
     }
 
-    /** Keeps the pull from committing, and gives the state that it has left. Empty if another has done that. */
+    /** Keeps the pull from committing, and gives the state that it has left. Empty if it could commit no more. */
     Optional<PullState> fence(PullState pull) {
         return change(fenced(pull), inc("fence", 1L));
     }

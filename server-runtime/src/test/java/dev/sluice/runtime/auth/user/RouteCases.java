@@ -40,6 +40,7 @@ import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
+import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.api.table.TableApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
@@ -48,6 +49,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestOrganisation;
+import dev.sluice.runtime.testkit.TestPostgres;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -94,6 +96,7 @@ final class RouteCases {
         files();
         inspecting();
         pipelines();
+        sources();
         setUp();
         users();
     }
@@ -242,6 +245,33 @@ final class RouteCases {
                                 .summary()
                                 .pipeline(),
                         List.of(new DeletionApi.Loss(DeletionApi.Kind.VERSIONS, 1))));
+    }
+
+    /** The pipeline is inactive and the connector's password wrong, so whoever is let in hears that. */
+    private void sources() {
+        var fetching = project.pipeline("fetching");
+        team.fileProject().runtime().apply(project, """
+                connectors: {shop: {type: postgres, url: "postgresql://127.0.0.1:%d/shop", user: u, password: p}}
+                pipelines:
+                  - pipelineCode: fetching
+                    active: false
+                    sources: {orders: {connector: shop, table: orders, cursor: id}}
+                    startNodeId: store
+                    nodes: {store: {type: end, target_id: out}}
+                    targets: {out: {connector: local-mongodb, collection: orders}}
+                """.formatted(
+                        TestPostgres.get().port()));
+        var trial = new SourceApi.SourceTrial(
+                project, Json.object().put("connector", "shop").put("table", "orders"));
+        add(SourceApi.LIST, ANALYST, LIST, () -> new SourceApi.Scope(null, null));
+        add(SourceApi.RUNS, ANALYST, NAMED, () -> new SourceApi.RunQuery(fetching, null, null));
+        add(SourceApi.SET_CURSOR, ADMIN, NAMED, () -> new SourceApi.NewCursor(fetching, "orders", "1"));
+        add(SourceApi.TEST, ADMIN, NAMED, () -> trial);
+        cases.add(
+                new RouteCase<>(SourceApi.PULL, ANALYST, NAMED, () -> new SourceApi.PullRequest(fetching, null), 409));
+        cases.add(new RouteCase<>(SourceApi.SAMPLE, ADMIN, NAMED, () -> trial, 400));
+        cases.add(new RouteCase<>(
+                SourceApi.BROWSE, ADMIN, NAMED, () -> new SourceApi.Browsing(project, "shop", null), 400));
     }
 
     private void setUp() {
