@@ -33,11 +33,6 @@ public record FileSelection(
         DELETE
     }
 
-    @Override
-    public Duration usualInterval() {
-        return Duration.ofMinutes(1);
-    }
-
     static FileSelection parse(Spec spec) {
         return new FileSelection(
                 spec.get("path").text(),

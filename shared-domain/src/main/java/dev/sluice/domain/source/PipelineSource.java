@@ -21,9 +21,11 @@ public record PipelineSource(String connector, ConnectorType type, Schedule sche
     public static final String KEY = "sources";
 
     /** What the source takes, read and checked. */
-    public sealed interface Options permits FileSelection, TableSelection {
-        /** How often it pulls if it names no schedule. */
-        Duration usualInterval();
+    public sealed interface Options permits FileSelection, TableSelection {}
+
+    /** How often a source on such a connector pulls if it names no schedule. */
+    public static Duration usualInterval(ConnectorType type) {
+        return type.can(Capability.GIVES_FILES) ? Duration.ofMinutes(1) : Duration.ofHours(1);
     }
 
     public static boolean canUse(ConnectorType type) {
@@ -61,7 +63,7 @@ public record PipelineSource(String connector, ConnectorType type, Schedule sche
         return new PipelineSource(
                 spec.get("connector").text(),
                 type,
-                Schedule.parse(spec).orElse(new Schedule.Every(options.usualInterval())),
+                Schedule.parse(spec).orElse(new Schedule.Every(usualInterval(type))),
                 options);
     }
 }

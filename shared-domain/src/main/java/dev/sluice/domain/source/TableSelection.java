@@ -29,11 +29,6 @@ public record TableSelection(
             Setting.optional("keyFields", "Key columns", Input.KEYS, "The table's primary key"),
             Setting.optional("overlap", "Wait for late rows", Input.TEXT, "10m"));
 
-    @Override
-    public Duration usualInterval() {
-        return Duration.ofHours(1);
-    }
-
     static TableSelection parse(Spec spec) {
         if (spec.get("table").isPresent() == spec.get("query").isPresent()) {
             spec.get("table").refuse("Give either a table or a query.");

@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.access;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.connector.ConnectorSheet;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
@@ -100,6 +101,6 @@ record ProjectCards(Workspace workspace, ProjectViewModel model) {
     }
 
     private void edit(@Nullable ConnectorInfo stored) {
-        workspace.dialogs().open(new ConnectorSheet(model.edit(stored)).sheet());
+        workspace.dialogs().open(new ConnectorSheet(model.edit(stored), _ -> true, _ -> {}).sheet());
     }
 }

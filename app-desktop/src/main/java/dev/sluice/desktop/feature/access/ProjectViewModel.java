@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.access;
 
 import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.connector.ConnectorViewModel;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;

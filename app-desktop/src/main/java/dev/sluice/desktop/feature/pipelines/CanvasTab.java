@@ -10,12 +10,17 @@ import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewPane;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
+import dev.sluice.desktop.feature.pipelines.source.SourceStatusViewModel;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.connector.ConnectorSheet;
+import dev.sluice.desktop.ui.connector.ConnectorViewModel;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.domain.source.PipelineSource;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Orientation;
@@ -51,7 +56,10 @@ final class CanvasTab implements GraphCanvas.Host {
         Draft draft = editor.draft;
         canvas = new GraphCanvas(workspace, draft, selection, this);
         editor.traffic.onValue(canvas::showTraffic);
-        inspector = new Inspector(workspace, draft, previews, editor.validation, selection, this::fillFromExamples);
+        var pulls = new SourceStatusViewModel(workspace, draft);
+        pulls.observe(pulls::errors).subscribe(canvas::showPullErrors);
+        inspector =
+                new Inspector(workspace, draft, previews, editor.validation, selection, pulls, this::fillFromExamples);
         var preview = new PreviewPane(draft, previews, editor.validation, selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
@@ -121,6 +129,18 @@ final class CanvasTab implements GraphCanvas.Host {
     @Override
     public void fillFromExamples(@Nullable InsertionPoint point) {
         FieldExamplesSheet.open(workspace, editor.draft, previews, point, selection::set);
+    }
+
+    @Override
+    public void createConnector(Consumer<String> onCreated) {
+        editor.pipeline()
+                .ifPresent(pipeline -> workspace
+                        .dialogs()
+                        .open(new ConnectorSheet(
+                                        new ConnectorViewModel(workspace, pipeline.project(), null),
+                                        PipelineSource::canUse,
+                                        made -> onCreated.accept(made.name()))
+                                .sheet()));
     }
 
     private int indexOfSelection(List<GraphElement> cards) {

@@ -88,8 +88,8 @@ final class PipelinesViewModel {
         if (created.draft() != null) {
             editor.storeDraft(created.pipeline(), created.draft());
             notices.warning(summary.name() + " has problems, so it is inactive until you mend and publish its draft.");
-        } else if (sample instanceof FileSample file) {
-            Place upload = Place.upload(summary.pipeline(), List.of(file.path()));
+        } else if (sample instanceof FileSample file && file.path().isPresent()) {
+            Place upload = Place.upload(summary.pipeline(), file.path().stream().toList());
             notices.offer(
                     Tone.SUCCESS,
                     news,

@@ -1,10 +1,12 @@
 package dev.sluice.desktop.ui.control;
 
+import java.util.List;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -46,16 +48,33 @@ public final class Callout extends HBox {
 
     /** Shows each value of the message from now on, and hides while it is null. */
     public Callout bind(ObservableValue<@Nullable Message> source) {
-        source.subscribe(now -> {
-            if (now == null) {
-                hide();
-            } else if (now.verb().isEmpty()) {
-                show(now.tone(), now.text());
-            } else {
-                show(now.tone(), now.text(), Buttons.small(now.verb(), now.action()));
-            }
-        });
+        source.subscribe(this::showMessage);
         return this;
+    }
+
+    /** A column with a callout for each of the messages, which takes no room while there are none. */
+    public static VBox column(ObservableValue<List<Message>> messages) {
+        var column = new VBox(6);
+        messages.subscribe(now -> {
+            column.getChildren().clear();
+            for (Message message : now) {
+                var callout = new Callout();
+                callout.showMessage(message);
+                column.getChildren().add(callout);
+            }
+            Layouts.show(column, !now.isEmpty());
+        });
+        return column;
+    }
+
+    private void showMessage(@Nullable Message now) {
+        if (now == null) {
+            hide();
+        } else if (now.verb().isEmpty()) {
+            show(now.tone(), now.text());
+        } else {
+            show(now.tone(), now.text(), Buttons.small(now.verb(), now.action()));
+        }
     }
 
     public void hide() {

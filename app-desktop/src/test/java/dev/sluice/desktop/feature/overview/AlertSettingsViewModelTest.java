@@ -10,6 +10,7 @@ import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.target.ConnectorType;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -68,12 +69,44 @@ class AlertSettingsViewModelTest {
         assertThat(saved.definition()).hasToString("{\"pipelineCode\":\"prices\"}");
     }
 
+    @Test
+    void addressesAreCheckedAndWhatTheFormDoesNotShowIsKept() {
+        AlertSettingsViewModel model = open("""
+                {"connector": "mail", "to": "ops@example.com", "expect": {"schedule": "0 6 * * 1-5", "zone": "Europe/Berlin"},
+                 "reports": {"connector": "mail", "publishers": {"north": "north@example.com"}}}""");
+        fixture.answer(CatalogApi.SAVE_PIPELINE, _ -> model.pipeline);
+        model.to.set("ops@example.com; data");
+        model.save();
+        assertThat(model.submission.message.getValue().text()).startsWith("data is not an e-mail address");
+
+        model.to.set("ops@example.com; data@example.com");
+        model.reportTo.set("desk@example.com");
+        model.save();
+        fixture.runUntil(() -> !fixture.notices().isEmpty());
+
+        assertThat(fixture.sent(CatalogApi.NewVersion.class)
+                        .getFirst()
+                        .definition()
+                        .path("alerts"))
+                .isEqualTo(Json.read("""
+                {"connector": "mail", "to": ["ops@example.com", "data@example.com"],
+                 "expect": {"schedule": "0 6 * * 1-5", "zone": "Europe/Berlin"},
+                 "reports": {"connector": "mail", "to": ["desk@example.com"], "publishers": {"north": "north@example.com"}}}""", JsonNode.class));
+    }
+
     private AlertSettingsViewModel open(String alerts) {
         var summary = new PipelineSummary("id", PipelineRef.parse("acme/markets/prices"), "Prices", 3, true, false);
         JsonNode definition =
                 Json.object().put("pipelineCode", "prices").set("alerts", Json.read(alerts, JsonNode.class));
         return new AlertSettingsViewModel(
                 fixture.workspace(),
-                new PipelineDetail(summary, definition, Map.of(), "default", "owner", Instant.EPOCH, null));
+                new PipelineDetail(
+                        summary,
+                        definition,
+                        Map.of("mail", ConnectorType.SMTP),
+                        "default",
+                        "owner",
+                        Instant.EPOCH,
+                        null));
     }
 }

@@ -12,6 +12,7 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.source.SourceStatusViewModel;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.testkit.ViewModelFixture;
 import dev.sluice.desktop.ui.Theme;
@@ -100,6 +101,7 @@ class RoundTripTest {
                         new PreviewViewModel(fixture.workspace(), draft, validation),
                         validation,
                         selection,
+                        new SourceStatusViewModel(fixture.workspace(), draft),
                         _ -> {});
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import javafx.css.PseudoClass;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
 import javafx.scene.Group;
 import javafx.scene.Node;
 import javafx.scene.shape.Line;
@@ -110,6 +112,17 @@ final class CanvasContent {
             onPart.accept(link, view);
             links.getChildren().add(view);
         });
+        for (GraphElement source : next.sources()) {
+            laidOut.box(source).ifPresent(from -> {
+                Rectangle2D to = laidOut.box(GraphElement.Intake.READ).orElseThrow();
+                double middle = GraphGeometry.HEAD_HEIGHT / 2;
+                var arrow = new LinkView(List.of(
+                        new Point2D(from.getMaxX(), from.getMinY() + middle),
+                        new Point2D(to.getMinX(), to.getMinY() + middle)));
+                arrow.setMouseTransparent(true);
+                links.getChildren().add(arrow);
+            });
+        }
         for (GraphElement stage : List.of(GraphElement.Intake.READ, GraphElement.Intake.PREPARE)) {
             laidOut.box(stage).ifPresent(box -> {
                 double x = box.getMinX() + GraphGeometry.HEAD_HEIGHT / 2;

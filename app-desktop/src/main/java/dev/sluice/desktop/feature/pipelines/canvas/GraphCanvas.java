@@ -54,6 +54,9 @@ public final class GraphCanvas {
 
         /** Asks for examples of a field, and adds the steps that are learned from them at this point. */
         void fillFromExamples(InsertionPoint point);
+
+        /** Asks for a new connector that a source can use, and hands on its name. */
+        void createConnector(Consumer<String> onCreated);
     }
 
     @FXML
@@ -81,6 +84,7 @@ public final class GraphCanvas {
     private GraphLayout.@Nullable Shape shape;
     private @Nullable DraftValidation validation;
     private Map<GraphElement, CardTraffic> traffic = Map.of();
+    private Map<GraphElement, String> pullErrors = Map.of();
 
     public GraphCanvas(Workspace workspace, Draft draft, ObjectProperty<@Nullable GraphElement> selection, Host host) {
         this.draft = draft;
@@ -89,8 +93,7 @@ public final class GraphCanvas {
         var draggedLink = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
         viewport = new Viewport(content.view(), draggedLink);
         minimap = new Minimap(viewport);
-        commands = new GraphCommands(
-                workspace.dialogs(), draft, selection, host::fields, host::openForm, host::fillFromExamples);
+        commands = new GraphCommands(workspace.dialogs(), draft, selection, host);
         layout = workspace.<GraphGeometry>loader().onValue(this::show);
         Fxml.load(this);
         view.getChildren().addFirst(viewport);
@@ -145,6 +148,12 @@ public final class GraphCanvas {
         annotate();
     }
 
+    /** Marks the sources whose last pull failed, with the reasons. */
+    public void showPullErrors(Map<GraphElement, String> errors) {
+        pullErrors = errors;
+        annotate();
+    }
+
     /** Highlights the path that one record takes. */
     public void highlightPath(Set<GraphElement> path, Set<GraphElement> failedAt) {
         content.set(CanvasContent.Highlight.TRAVERSED, path);
@@ -159,6 +168,11 @@ public final class GraphCanvas {
     @FXML
     void add() {
         commands.add();
+    }
+
+    @FXML
+    void addSource() {
+        commands.addSource();
     }
 
     @FXML
@@ -243,10 +257,15 @@ public final class GraphCanvas {
             List<String> messages = validation == null
                     ? List.of()
                     : validation.at(element).stream().map(Flaw::message).toList();
+
+            String summary = unreached.contains(element) ? "Not connected" : Formats.count(messages.size(), "problem");
+            if (messages.isEmpty() && pullErrors.containsKey(element)) {
+                summary = "Last pull failed";
+                messages = List.of(pullErrors.get(element));
+            }
             if (!messages.isEmpty()) {
                 flawed.add(element);
             }
-            String summary = unreached.contains(element) ? "Not connected" : Formats.count(messages.size(), "problem");
             card.showProblems(messages.isEmpty() ? "" : summary, messages);
             card.showTraffic(traffic.getOrDefault(element, CardTraffic.NONE), () -> host.showFailures(element));
         }
@@ -293,6 +312,7 @@ public final class GraphCanvas {
         }
         switch (key.getCharacter().toLowerCase(Locale.ROOT)) {
             case "a" -> commands.add();
+            case "s" -> commands.addSource();
             case "c" -> commands.connect();
             case "l" -> commands.nextLink();
             case "f" -> Optional.ofNullable(selection.get()).ifPresent(host::showFailures);

@@ -7,6 +7,7 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
+import dev.sluice.desktop.feature.pipelines.graph.SourceJson;
 import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.control.ChoicePicker;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
@@ -30,23 +30,15 @@ final class GraphCommands {
     private final Dialogs dialogs;
     private final Draft draft;
     private final ObjectProperty<@Nullable GraphElement> selection;
-    private final Supplier<List<String>> fields;
-    private final Runnable afterAdding;
-    private final Consumer<InsertionPoint> fillFromExamples;
+
+    private final GraphCanvas.Host host;
 
     GraphCommands(
-            Dialogs dialogs,
-            Draft draft,
-            ObjectProperty<@Nullable GraphElement> selection,
-            Supplier<List<String>> fields,
-            Runnable afterAdding,
-            Consumer<InsertionPoint> fillFromExamples) {
-        this.fillFromExamples = fillFromExamples;
+            Dialogs dialogs, Draft draft, ObjectProperty<@Nullable GraphElement> selection, GraphCanvas.Host host) {
         this.dialogs = dialogs;
         this.draft = draft;
         this.selection = selection;
-        this.fields = fields;
-        this.afterAdding = afterAdding;
+        this.host = host;
     }
 
     /** Adds at the selection, or with none, a node that is not connected yet. */
@@ -54,6 +46,8 @@ final class GraphCommands {
         GraphElement element = selection.get();
         if (element == null) {
             add(InsertionPoint.UNCONNECTED, "Add a node, to connect afterwards");
+        } else if (element instanceof GraphElement.Source) {
+            addSource();
         } else if (element instanceof GraphElement.Link) {
             add(InsertionPoint.at(graph(), element), "Add on " + graph().name(element));
         } else {
@@ -63,7 +57,7 @@ final class GraphCommands {
     }
 
     void add(InsertionPoint point, String title) {
-        String field = fields.get().stream().findFirst().orElse("id");
+        String field = host.fields().stream().findFirst().orElse("id");
         List<ChoicePicker.Choice> choices = new ArrayList<>();
         choices.add(adding(
                 GraphCard.Kind.BRANCHING,
@@ -84,11 +78,34 @@ final class GraphCommands {
                     "Fill a field from examples",
                     "Type what the first rows should be",
                     "learn",
-                    () -> fillFromExamples.accept(point)));
+                    () -> host.fillFromExamples(point)));
         }
         choices.addAll(StepMenu.choices(
                 Steps.NODE_KINDS, kind -> add(kind.label(), json -> GraphEdits.addStep(json, point, kind))));
         dialogs.open(new ChoicePicker(title, choices).sheet());
+    }
+
+    void addSource() {
+        Consumer<String> addOn = connector -> add("a source", json -> SourceJson.add(json, SourceJson.on(connector)));
+        List<ChoicePicker.Choice> choices = new ArrayList<>();
+        SourceJson.usable(draft.connectors())
+                .forEach((name, type) -> choices.add(new ChoicePicker.Choice(
+                        "",
+                        GraphCard.Kind.SOURCE.icon(),
+                        Tone.INFO,
+                        "Fetch from " + name,
+                        type.label(),
+                        "",
+                        () -> addOn.accept(name))));
+        choices.add(new ChoicePicker.Choice(
+                "",
+                Feather.PLUS,
+                Tone.NEUTRAL,
+                "New connector…",
+                "An SFTP server or a database",
+                "",
+                () -> host.createConnector(addOn)));
+        dialogs.open(new ChoicePicker("Add a source", choices).sheet());
     }
 
     boolean canConnect() {
@@ -143,6 +160,7 @@ final class GraphCommands {
         }
         GraphElement before = switch (element) {
             case GraphElement.Link link -> link.from();
+            case GraphElement.Source _ -> GraphElement.Intake.READ;
             case GraphElement.Vertex node ->
                 graph().entering(node.id()).stream()
                         .map(GraphElement.Link::from)
@@ -160,7 +178,9 @@ final class GraphCommands {
         if (element != null) {
             List<GraphElement.Link> links =
                     graph().leaving(element instanceof GraphElement.Link ? element.card() : element);
-            links = links.isEmpty() ? graph().entering(element.step()) : links;
+            links = links.isEmpty() && !(element instanceof GraphElement.Source)
+                    ? graph().entering(element.step())
+                    : links;
             if (!links.isEmpty()) {
                 selection.set(links.get((links.indexOf(element) + 1) % links.size()));
             }
@@ -185,13 +205,13 @@ final class GraphCommands {
         List<GraphElement> added = new ArrayList<>();
         draft.edit("add " + label, json -> added.add(edit.apply(json)));
         added.forEach(selection::set);
-        afterAdding.run();
+        host.openForm();
     }
 
     /** The colour that the canvas gives such a card. */
     private static Tone tone(GraphCard.Kind kind) {
         return switch (kind) {
-            case STEP -> Tone.INFO;
+            case SOURCE, STEP -> Tone.INFO;
             case BRANCHING -> Tone.WARNING;
             case TARGET -> Tone.SUCCESS;
             case FAIL -> Tone.DANGER;

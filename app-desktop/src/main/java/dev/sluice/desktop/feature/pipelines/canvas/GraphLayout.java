@@ -65,7 +65,15 @@ final class GraphLayout {
                 GraphElement.Intake.SCHEMA,
                 port(intake, PortSide.EAST, 2 * INTAKE_STEP + GraphGeometry.HEAD_HEIGHT / 2));
         for (GraphCard card : graph.cards()) {
-            if (card.element() instanceof GraphElement.Vertex) {
+            if (card.element() instanceof GraphElement.Source) {
+                ElkNode node = node(GraphGeometry.HEAD_HEIGHT);
+                nodes.put(card, node);
+                ElkGraphUtil.createSimpleEdge(
+                        port(node, PortSide.EAST, GraphGeometry.HEAD_HEIGHT / 2),
+                        inlets.computeIfAbsent(
+                                GraphElement.Intake.READ,
+                                _ -> port(intake, PortSide.WEST, GraphGeometry.HEAD_HEIGHT / 2)));
+            } else if (card.element() instanceof GraphElement.Vertex) {
                 ElkNode node = node(GraphGeometry.height(card));
                 nodes.put(card, node);
                 inlets.put(card.element(), port(node, PortSide.WEST, GraphGeometry.HEAD_HEIGHT / 2));

@@ -43,6 +43,7 @@ public final class NewPipelineForm {
         sheet.setPrefWidth(900);
         model.submission.onAccepted(sheet::close);
         message.bind(model.submission.message);
+        origin.placeWith(model);
         source.getChildren().add(origin.view());
 
         name.textProperty().bindBidirectional(model.name);

@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines.create;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Submission;
+import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Message;
@@ -16,9 +17,11 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.ConnectorType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -41,6 +44,9 @@ public final class NewPipelineViewModel {
 
     private final Workspace workspace;
     private final Catalog catalog;
+
+    /** The connectors of the projects that a source was chosen in, with those made since the form opened. */
+    private final Map<ProjectRef, Map<String, ConnectorType>> entered = new HashMap<>();
 
     /** The form starts in the first project of the scope in which the user may create pipelines. */
     public NewPipelineViewModel(Workspace workspace, Catalog all, CatalogScope scope) {
@@ -85,19 +91,55 @@ public final class NewPipelineViewModel {
                 chosenProject().map(CatalogApi.Project::connectors).orElse(Map.of()));
     }
 
+    /** Hands on the chosen project and its connectors. A source can only be tried in a project, so a new one is created. */
+    void enterProject(BiConsumer<ProjectRef, Map<String, ConnectorType>> then) {
+        ProjectRef chosen;
+        try {
+            chosen = new ProjectRef(text(organisation), text(project));
+        } catch (IllegalArgumentException e) {
+            refuseCode(e);
+            return;
+        }
+        Runnable enter = () -> then.accept(chosen, entered.computeIfAbsent(chosen, _ -> connectors()));
+        if (chosenProject().isPresent() || entered.containsKey(chosen)) {
+            enter.run();
+            return;
+        }
+        var creation = new Submission(workspace);
+        String help =
+                "The project " + chosen + " is new. A source is tried within its project, so that is created first.";
+        workspace
+                .dialogs()
+                .askText(
+                        new TextPrompt("Create the project now?", "Its name", chosen.project(), help, "Create project"),
+                        creation,
+                        title -> creation.send(
+                                workspace.request(
+                                        TenantApi.CREATE_PROJECT,
+                                        new TenantApi.NewProject(chosen, title.isEmpty() ? null : title, false)),
+                                _ -> {
+                                    submission.message.set(null);
+                                    enter.run();
+                                }));
+    }
+
     /** {@code definition} makes the pipeline's JSON from its code and its name. */
     void create(BiFunction<String, String, ObjectNode> definition, Consumer<Created> onCreated) {
         PipelineRef pipeline;
         try {
             pipeline = new ProjectRef(text(organisation), text(project)).pipeline(text(code));
         } catch (IllegalArgumentException e) {
-            submission.refuse(String.valueOf(e.getMessage())
-                    .replaceFirst("^\"\" is not a valid (\\w+) code", "The $1 needs a code"));
+            refuseCode(e);
             return;
         }
         String title = text(name).isEmpty() ? pipeline.code() : text(name);
         ObjectNode wanted = definition.apply(pipeline.code(), title);
         submission.send(() -> send(pipeline, title, wanted), onCreated);
+    }
+
+    private void refuseCode(IllegalArgumentException why) {
+        submission.refuse(String.valueOf(why.getMessage())
+                .replaceFirst("^\"\" is not a valid (\\w+) code", "The $1 needs a code"));
     }
 
     /** A definition that the runtime refuses becomes the draft of an inactive pipeline, where it can be corrected. */
@@ -120,7 +162,9 @@ public final class NewPipelineViewModel {
     private @Nullable Message newTenantWarning() {
         if (text(organisation).isEmpty()
                 || text(project).isEmpty()
-                || chosenProject().isPresent()) {
+                || chosenProject().isPresent()
+                || entered.keySet().stream()
+                        .anyMatch(made -> made.toString().equals(text(organisation) + "/" + text(project)))) {
             return null;
         }
         if (organisations().contains(text(organisation))) {

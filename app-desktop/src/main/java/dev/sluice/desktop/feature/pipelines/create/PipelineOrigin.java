@@ -37,6 +37,9 @@ public interface PipelineOrigin {
     /** Called with the connectors of each project that is chosen. */
     default void offer(Map<String, ConnectorType> connectors) {}
 
+    /** Called once, with the part of the form that says where the pipeline goes. */
+    default void placeWith(NewPipelineViewModel place) {}
+
     /** Records to try the new pipeline on. */
     default Optional<SampleSource> sample() {
         return Optional.empty();

@@ -1,6 +1,9 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.form.NewSourceSheet;
+import dev.sluice.desktop.feature.pipelines.graph.SourceJson;
 import dev.sluice.desktop.feature.pipelines.preview.FileSample;
 import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
 import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
@@ -18,9 +21,11 @@ import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.propose.SchemaProposal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -38,7 +43,7 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Makes a pipeline from a sample, for which a schema is proposed, or without a sample, from a template. */
+/** Makes a pipeline from a sample, for which a schema is proposed, or from a template. It may have a source. */
 final class SampleOrigin implements PipelineOrigin {
 
     private record Reading(SampleSource sample, SampleSource.Batch batch, SchemaProposal proposal) {}
@@ -49,6 +54,10 @@ final class SampleOrigin implements PipelineOrigin {
     private final Callout refusal = new Callout();
     private final Label status = Labels.of("Drop a sample file here", "headline");
     private final StackPane view = new StackPane();
+    private final Callout sourceNote = new Callout();
+    private final VBox page = new VBox(8, sourceNote, view);
+    private @Nullable NewPipelineViewModel place;
+    private @Nullable JsonNode source;
     private final Node dropZone;
     private BackgroundExecutor.Cancellable reading = BackgroundExecutor.Cancellable.NONE;
     private final ObjectProperty<PipelineTemplate> template = new SimpleObjectProperty<>(PipelineTemplate.STORE);
@@ -61,6 +70,7 @@ final class SampleOrigin implements PipelineOrigin {
         chooser.acceptDrops(view);
         view.setPrefHeight(380);
         view.setMinHeight(200);
+        VBox.setVgrow(view, Priority.ALWAYS);
         dropZone = dropZone();
         startOver();
     }
@@ -72,7 +82,7 @@ final class SampleOrigin implements PipelineOrigin {
 
     @Override
     public Node view() {
-        return view;
+        return page;
     }
 
     @Override
@@ -82,14 +92,69 @@ final class SampleOrigin implements PipelineOrigin {
 
     @Override
     public ObjectNode definition(String code, String name) {
-        return table == null
+        ObjectNode definition = table == null
                 ? template.get().definition(code, name)
                 : table.accepted().definition(code, name);
+        if (source != null) {
+            var _ = SourceJson.add(definition, source);
+        }
+        return definition;
+    }
+
+    @Override
+    public void placeWith(NewPipelineViewModel chosen) {
+        place = chosen;
     }
 
     @Override
     public Optional<SampleSource> sample() {
         return Optional.ofNullable(sample);
+    }
+
+    private void chooseSource() {
+        Objects.requireNonNull(place)
+                .enterProject((project, connectors) -> workspace
+                        .dialogs()
+                        .open(new NewSourceSheet(workspace, project, connectors, source, this::useSource).sheet()));
+    }
+
+    private void useSource(JsonNode chosen, Optional<FileSample> taken) {
+        source = chosen;
+        String afterwards = switch (chosen.path("afterwards").asText()) {
+            case "delete" -> ", and deletes each file there once it has a copy";
+            case "move" -> ", and moves each file once it has a copy";
+            default -> "";
+        };
+        sourceNote.show(
+                Tone.INFO,
+                "Fetches from " + SourceJson.describe(chosen) + ". It starts with what is already there" + afterwards
+                        + ".",
+                Buttons.small("Change…", "Change the source", this::chooseSource),
+                Buttons.small("Remove", "Remove the source", () -> {
+                    source = null;
+                    sourceNote.hide();
+                }));
+        taken.ifPresent(this::read);
+    }
+
+    /** The key columns that were chosen for the source are a better key than any that a sample suggests. */
+    private SchemaProposal withSourceKeys(SchemaProposal proposal) {
+        List<String> keys = source == null
+                ? List.of()
+                : source.path(SourceJson.KEY_FIELDS)
+                        .valueStream()
+                        .map(column -> FieldKey.named(column.asText()).toString())
+                        .toList();
+        List<String> fields = proposal.fields().stream()
+                .map(SchemaProposal.ProposedField::name)
+                .toList();
+        return keys.isEmpty() || !fields.containsAll(keys)
+                ? proposal
+                : new SchemaProposal(
+                        proposal.fields(),
+                        keys,
+                        "The key is the source's. A row replaces the stored one that has the same "
+                                + String.join(" and ", keys) + ".");
     }
 
     private void startOver() {
@@ -128,7 +193,7 @@ final class SampleOrigin implements PipelineOrigin {
             return;
         }
         sample = read.sample();
-        table = new ProposalTable(read.proposal());
+        table = new ProposalTable(withSourceKeys(read.proposal()));
         if (read.sample() instanceof FileSample) {
             String stem =
                     sample.name().replaceFirst("\\..*", "").replace('_', ' ').strip();
@@ -155,7 +220,8 @@ final class SampleOrigin implements PipelineOrigin {
         Node symbol = Layouts.symbol(Feather.FILE_PLUS);
         var buttons = new HBox(
                 Buttons.plain("Choose a file…", Feather.FILE_TEXT, chooser::chooseFile),
-                Buttons.plain("Paste an event…", Feather.CLIPBOARD, chooser::paste));
+                Buttons.plain("Paste an event…", Feather.CLIPBOARD, chooser::paste),
+                Buttons.plain("Fetch from a source…", Feather.DOWNLOAD_CLOUD, this::chooseSource));
         buttons.getStyleClass().add("actions");
         var zone = new VBox(
                 symbol,

@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.SourceJson;
 import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.desktop.ui.json.JsonDiff;
+import dev.sluice.desktop.ui.schedule.ScheduleWords;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.schedule.Schedule;
+import dev.sluice.domain.source.PipelineSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +30,7 @@ public final class DefinitionChanges {
     public record Change(Kind kind, String text) {}
 
     private static final List<String> DESCRIBED =
-            List.of("file", "prepare", "schema", "startNodeId", "nodes", "targets");
+            List.of(PipelineSource.KEY, "file", "prepare", "schema", "startNodeId", "nodes", "targets");
     private static final int LONGEST_VALUE = 48;
 
     private final List<Change> found = new ArrayList<>();
@@ -36,6 +40,7 @@ public final class DefinitionChanges {
     public static List<Change> between(JsonNode before, JsonNode after) {
         var changes = new DefinitionChanges();
         changes.settings(before, after);
+        changes.sources(before.path(PipelineSource.KEY), after.path(PipelineSource.KEY));
         changes.part("File options", before.path("file"), after.path("file"));
         changes.parts(
                 number -> "Prepare step " + number, numbered(before.path("prepare")), numbered(after.path("prepare")));
@@ -54,6 +59,26 @@ public final class DefinitionChanges {
         }
     }
 
+    /** A schedule is compared in words. */
+    private void sources(JsonNode before, JsonNode after) {
+        keys(before, after).forEach(id -> {
+            String title = "Source " + id;
+            if (before.has(id) != after.has(id)) {
+                boolean added = after.has(id);
+                found.add(new Change(
+                        added ? Kind.ADDED : Kind.REMOVED,
+                        title + ": " + SourceJson.describe((added ? after : before).path(id))));
+                return;
+            }
+            part(title, unscheduled(before.path(id)), unscheduled(after.path(id)));
+            String was = ScheduleWords.describe(before.path(id)).orElse("the usual interval");
+            String now = ScheduleWords.describe(after.path(id)).orElse("the usual interval");
+            if (!was.equals(now)) {
+                found.add(new Change(Kind.CHANGED, title + ": " + was + " → " + now));
+            }
+        });
+    }
+
     private void graph(JsonNode before, JsonNode after) {
         Graph old = Graph.of(before);
         Graph now = Graph.of(after);
@@ -70,10 +95,7 @@ public final class DefinitionChanges {
     }
 
     private void parts(UnaryOperator<String> title, JsonNode before, JsonNode after) {
-        Stream.concat(after.propertyStream(), before.propertyStream())
-                .map(Map.Entry::getKey)
-                .distinct()
-                .forEach(key -> part(title.apply(key), before.path(key), after.path(key)));
+        keys(before, after).forEach(key -> part(title.apply(key), before.path(key), after.path(key)));
     }
 
     private void part(String title, JsonNode before, JsonNode after) {
@@ -93,6 +115,16 @@ public final class DefinitionChanges {
                         Kind.CHANGED,
                         title + ": " + setting(pointer) + " " + shown(before.at(pointer)) + " → "
                                 + shown(after.at(pointer)))));
+    }
+
+    private static Stream<String> keys(JsonNode before, JsonNode after) {
+        return Stream.concat(after.propertyStream(), before.propertyStream())
+                .map(Map.Entry::getKey)
+                .distinct();
+    }
+
+    private static JsonNode unscheduled(JsonNode source) {
+        return source instanceof ObjectNode settings ? settings.deepCopy().remove(Schedule.KEYS) : source;
     }
 
     private static String setting(String pointer) {

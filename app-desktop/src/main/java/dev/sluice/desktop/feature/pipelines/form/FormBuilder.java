@@ -10,6 +10,7 @@ import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Inputs;
+import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import dev.sluice.desktop.ui.form.IncompleteFormException;
@@ -17,10 +18,14 @@ import dev.sluice.desktop.ui.form.KeyField;
 import dev.sluice.desktop.ui.form.ListField;
 import dev.sluice.desktop.ui.form.TypedText;
 import dev.sluice.domain.model.spec.Flaw;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -177,6 +182,46 @@ final class FormBuilder {
         return input;
     }
 
+    /** The choice of the connector of the source or target at {@code owner}. */
+    VBox connector(String owner, Map<String, ConnectorType> connectors, BiConsumer<ObjectNode, String> change) {
+        String chosen = at(owner + "/connector").asText();
+        return choice(
+                "Connector",
+                owner + "/connector",
+                List.copyOf(connectors.keySet()),
+                name -> caption(name, Objects.requireNonNull(connectors.get(name))),
+                connectors.containsKey(chosen) ? chosen : null,
+                name -> draft.edit(
+                        "change the connector", json -> change.accept(JsonPointers.object(json, owner), name)));
+    }
+
+    /** The input for a setting of the object at {@code owner}. Its keys name the record's fields, or else columns. */
+    Node setting(Setting setting, String owner, boolean ofFields) {
+        String label = setting.label();
+        String pointer = owner + "/" + setting.name();
+        return switch (setting.input()) {
+            case FLAG -> flag(label, pointer);
+            case KEYS -> {
+                VBox field = list(label, ofFields ? "field" : "column", pointer, ofFields);
+                if (!setting.help().isEmpty()) {
+                    field.getChildren().add(1, Labels.paragraph(setting.help(), "small-print"));
+                }
+                yield field;
+            }
+            case CHOICE ->
+                choice(
+                        label,
+                        pointer,
+                        setting.choices(),
+                        UnaryOperator.identity(),
+                        at(pointer).asText(setting.choices().getFirst()),
+                        chosen -> write(label, pointer, TextNode.valueOf(chosen)));
+            case NUMBER -> text(label, pointer, setting.help(), FormBuilder::number);
+            case LONG_TEXT -> lines(label, pointer, setting.help());
+            case TEXT, ADDRESS, SECRET, LONG_SECRET, HEADERS -> text(label, pointer, setting.help());
+        };
+    }
+
     /** Registers where the problems at these pointers are shown. If several registrations match, the first one wins. */
     void showErrorsAt(Predicate<String> covers, Consumer<List<String>> show) {
         errorDisplays.add(new ErrorDisplay(covers, show));
@@ -224,6 +269,10 @@ final class FormBuilder {
         FieldErrorLabel errorLabel = FieldErrorLabel.addTo(field, input);
         showErrorsAt(place -> JsonPointers.isWithin(place, pointer), errorLabel::show);
         return field;
+    }
+
+    private static String caption(String name, ConnectorType type) {
+        return type.isBuiltIn() ? type.label() : name + " (" + type.label() + ")";
     }
 
     /** The flaw's pointer. The validator reports a missing value at its parent object, so the value's name is added. */

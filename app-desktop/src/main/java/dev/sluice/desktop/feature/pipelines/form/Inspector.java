@@ -7,6 +7,7 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.source.SourceStatusViewModel;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
@@ -64,6 +66,7 @@ public final class Inspector {
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final Consumer<@Nullable InsertionPoint> fillFromExamples;
     private final SchemaForm schema;
+    private final SourceCardForm source;
 
     /** Has a new value whenever a step could give another result for the sample. */
     private final ObservableValue<Object> trialInputs;
@@ -77,7 +80,8 @@ public final class Inspector {
             Draft draft,
             PreviewViewModel previews,
             ObservableValue<@Nullable DraftValidation> validation,
-            ObservableValue<@Nullable GraphElement> selection,
+            ObjectProperty<@Nullable GraphElement> selection,
+            SourceStatusViewModel pulls,
             Consumer<@Nullable InsertionPoint> fillFromExamples) {
         this.fillFromExamples = fillFromExamples;
         this.workspace = workspace;
@@ -87,6 +91,7 @@ public final class Inspector {
         this.validation = validation;
         this.selection = selection;
         schema = new SchemaForm(previews);
+        source = new SourceCardForm(workspace, draft, previews, pulls, selection);
         form = new FormBuilder(draft, keys, this::build);
         Fxml.load(this);
         draft.revision().addListener((_, _, _) -> {
@@ -100,6 +105,12 @@ public final class Inspector {
             if (!Objects.equals(card, now == null ? null : now.card())) {
                 build();
                 scroll.setVvalue(0);
+            }
+        });
+        // A source's form depends on the project's connectors, and on whether the source is published.
+        draft.base().addListener((_, _, _) -> {
+            if (card instanceof GraphElement.Source) {
+                build();
             }
         });
         view.sceneProperty().addListener((_, _, _) -> build());
@@ -141,6 +152,7 @@ public final class Inspector {
             return SettingsForm.of(form);
         }
         return switch (shown.kind()) {
+            case SOURCE -> source.parts(form, (GraphElement.Source) shown.element());
             case READ -> CardForms.files(form, previews);
             case PREPARE -> CardForms.prepare(form, editing(shown), () -> fillFromExamples.accept(null));
             case SCHEMA -> schema.parts(form);
@@ -178,6 +190,7 @@ public final class Inspector {
 
     private static String explain(GraphCard shown) {
         return switch (shown.kind()) {
+            case SOURCE -> "Fetches what is new, and loads it as a file.";
             case READ -> "How files are read. Events need no options.";
             case PREPARE -> "Steps that run before the schema. Saved repairs go here.";
             case SCHEMA -> "Types and checks these fields. Others pass through.";

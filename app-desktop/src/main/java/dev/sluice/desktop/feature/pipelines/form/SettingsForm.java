@@ -43,6 +43,7 @@ final class SettingsForm {
             {"Arrows", "Select a node or a branch"},
             {"Enter", "Edit it"},
             {"A", "Add after it"},
+            {"S", "Add a source"},
             {"C", "Connect it, or reconnect a link"},
             {"L", "Select its links in turn"},
             {"F", "Show its failures"},

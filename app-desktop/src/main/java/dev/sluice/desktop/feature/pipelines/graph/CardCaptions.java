@@ -27,6 +27,10 @@ final class CardCaptions {
                 new GraphCard(GraphElement.Intake.SCHEMA, GraphCard.Kind.SCHEMA, "Schema", checking));
     }
 
+    static GraphCard source(String id, JsonNode source) {
+        return new GraphCard(new GraphElement.Source(id), GraphCard.Kind.SOURCE, id, SourceJson.describe(source));
+    }
+
     static GraphCard node(String id, JsonNode node, JsonNode targets) {
         var element = new GraphElement.Vertex(id);
         String name = node.path("name").asText("");

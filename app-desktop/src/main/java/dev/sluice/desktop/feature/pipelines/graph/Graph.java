@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.pipelines.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.source.PipelineSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +23,10 @@ public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
 
     public static Graph of(JsonNode definition) {
         List<GraphCard> cards = new ArrayList<>(CardCaptions.intake(definition));
+        definition
+                .path(PipelineSource.KEY)
+                .properties()
+                .forEach(source -> cards.add(CardCaptions.source(source.getKey(), source.getValue())));
         JsonNode nodes = definition.path("nodes");
         nodes.properties()
                 .forEach(node ->
@@ -39,6 +44,13 @@ public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
     public Optional<GraphCard> card(GraphElement element) {
         GraphElement wanted = element.card();
         return cards.stream().filter(card -> card.element().equals(wanted)).findFirst();
+    }
+
+    public List<GraphElement> sources() {
+        return cards.stream()
+                .map(GraphCard::element)
+                .filter(GraphElement.Source.class::isInstance)
+                .toList();
     }
 
     public boolean has(GraphElement element) {

@@ -12,6 +12,7 @@ public record GraphCard(GraphElement element, Kind kind, String title, String de
     }
 
     public enum Kind {
+        SOURCE(Feather.DOWNLOAD_CLOUD),
         READ(Feather.LOG_IN),
         PREPARE(Feather.TOOL),
         SCHEMA(Feather.CHECK_SQUARE),
@@ -41,7 +42,7 @@ public record GraphCard(GraphElement element, Kind kind, String title, String de
             case SCHEMA, STEP, FAIL -> List.of(element);
             case BRANCHING ->
                 branches.stream().<GraphElement>map(BranchRow::element).toList();
-            case READ, PREPARE, TARGET, UNKNOWN -> List.of();
+            case SOURCE, READ, PREPARE, TARGET, UNKNOWN -> List.of();
         };
     }
 }

@@ -117,13 +117,14 @@ public final class GraphEdits {
     }
 
     /**
-     * Removes a link, a branch or a node. A removed node's inputs are linked to its outputs, unless it chose among
+     * Removes a source, a link, a branch or a node. A removed node's inputs are linked to its outputs, unless it chose among
      * several.
      */
     public static void remove(ObjectNode definition, GraphElement element) {
         switch (element) {
             case GraphElement.Link link -> replace(definition, link, List.of());
             case GraphElement.Vertex vertex -> removeNode(definition, vertex);
+            case GraphElement.Source source -> SourceJson.remove(definition, source);
             default -> JsonPointers.set(definition, element.pointer(), null);
         }
     }

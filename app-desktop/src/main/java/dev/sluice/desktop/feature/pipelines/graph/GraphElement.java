@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.pipelines.graph;
 
 import dev.sluice.desktop.ui.json.JsonPositions;
 import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.source.PipelineSource;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,19 @@ public sealed interface GraphElement {
         @Override
         public String step() {
             return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** One entry of {@code sources}. What it fetches arrives at {@link Intake#READ}. */
+    record Source(String id) implements GraphElement {
+        @Override
+        public String pointer() {
+            return JsonPositions.child("/" + PipelineSource.KEY, id);
+        }
+
+        @Override
+        public String step() {
+            return Intake.READ.step();
         }
     }
 

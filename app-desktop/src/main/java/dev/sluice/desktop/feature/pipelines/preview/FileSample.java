@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
+import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.dryrun.SampleReader;
 import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.DamagedFileException;
@@ -7,49 +8,66 @@ import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.LocalFile;
+import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The first rows of a file on this machine, read as a run would read them. */
+/** The first rows of a file on this machine, or of one that a source fetched, read as a run would read them. */
 public final class FileSample implements SampleSource {
 
-    private final Path file;
+    /** Null for a fetched file, which is only kept in memory. */
+    private final @Nullable Path file;
+
+    private final String name;
+    private final byte[] fetched;
     private final FileOptions answers;
     private final Instant chosenAt = Instant.now();
 
     public FileSample(Path file) {
-        this(file, FileOptions.DETECT);
+        this(file, String.valueOf(file.getFileName()), new byte[0], FileOptions.DETECT);
     }
 
-    private FileSample(Path file, FileOptions answers) {
+    public FileSample(SourceApi.SourceSample sample) {
+        this(null, sample.name(), Base64.getDecoder().decode(sample.content()), FileOptions.DETECT);
+    }
+
+    private FileSample(@Nullable Path file, String name, byte[] fetched, FileOptions answers) {
+        this.name = name;
+        this.fetched = fetched;
         this.file = file;
         this.answers = answers;
     }
 
     /** The same file, read with one more answer. */
     public FileSample withAnswer(FileOptions answer) {
-        return new FileSample(file, answer.withDefaults(answers));
+        return new FileSample(file, name, fetched, answer.withDefaults(answers));
     }
 
-    public Path path() {
-        return file;
+    /** Empty if a source fetched it. */
+    public Optional<Path> path() {
+        return Optional.ofNullable(file);
     }
 
     @Override
     public String name() {
-        return String.valueOf(file.getFileName());
+        return name;
     }
 
     @Override
     public Batch read(ReadPlan plan) throws IOException {
-        if (Files.isDirectory(file)) {
+        if (file != null && Files.isDirectory(file)) {
             throw new IOException(name() + " is a folder. Choose one of the files in it.");
         }
         List<SampleRecord> records = new ArrayList<>();
@@ -57,7 +75,7 @@ public final class FileSample implements SampleSource {
         Question first = null;
         FileLayout layout = null;
         boolean more = false;
-        try (var reading = new FileEntryReader(LocalFile.of(file), plan.with(answers))) {
+        try (var reading = new FileEntryReader(file == null ? inMemory() : LocalFile.of(file), plan.with(answers))) {
             FileEntry entry;
             while (!more && (entry = reading.next()) != null) {
                 String name = entry.name().isEmpty() ? name() : entry.name();
@@ -82,6 +100,25 @@ public final class FileSample implements SampleSource {
             }
         }
         return new Batch(records, more, refusals, first, layout);
+    }
+
+    private FileSource inMemory() {
+        return new FileSource() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public long size() {
+                return fetched.length;
+            }
+
+            @Override
+            public InputStream open() {
+                return new ByteArrayInputStream(fetched);
+            }
+        };
     }
 
     /** Adds the entry's rows up to the limit, and returns whether any were left over. */

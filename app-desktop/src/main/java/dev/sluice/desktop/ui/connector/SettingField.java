@@ -1,4 +1,4 @@
-package dev.sluice.desktop.feature.access;
+package dev.sluice.desktop.ui.connector;
 
 import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,15 +7,19 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
 import dev.sluice.domain.model.spec.Flaw;
+import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
@@ -23,7 +27,6 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /**
@@ -38,19 +41,22 @@ final class SettingField {
     private final TextInputControl input;
     private final VBox headerRows = new VBox(6);
     private final List<Header> headers = new ArrayList<>();
+
+    /** What is sent while nothing is typed: a stored secret's placeholder, or the text of a chosen file. */
     private JsonNode kept = MissingNode.getInstance();
 
     /** {@code kept} is the placeholder of a stored value. */
     private record Header(TextField name, PasswordField value, String kept) {}
 
-    SettingField(Setting setting, @Nullable ConnectorInfo stored) {
+    SettingField(Setting setting, ConnectorViewModel model) {
+        ConnectorInfo stored = model.stored;
         this.setting = setting;
         JsonNode value =
                 stored == null ? MissingNode.getInstance() : stored.definition().path(setting.name());
         String caption = setting.label() + (setting.required() ? "" : " (optional)");
         input = switch (setting.input()) {
             case SECRET -> new PasswordField();
-            case LONG_TEXT -> lines();
+            case LONG_TEXT, LONG_SECRET -> lines();
             default -> new TextField();
         };
         input.setPromptText(setting.help());
@@ -62,7 +68,10 @@ final class SettingField {
                     caption, new VBox(6, headerRows, Buttons.small("Add a header", () -> addHeader("", ""))));
             return;
         }
-        view = Layouts.field(caption, input);
+        view = Layouts.field(caption, setting.input() == Setting.Input.CHOICE ? choices() : input);
+        if (setting.input() == Setting.Input.LONG_SECRET) {
+            view.getChildren().add(Buttons.small("Choose a file…", () -> model.chooseKeyFile(this::useFile)));
+        }
         input.setAccessibleText(setting.label());
         if (stored != null && stored.secrets().contains("/" + setting.name())) {
             keep(value);
@@ -73,6 +82,13 @@ final class SettingField {
 
     Node view() {
         return view;
+    }
+
+    /** Does nothing if the offer is for another setting. */
+    void take(Finding.Offer offer) {
+        if (offer.setting().equals(setting.name())) {
+            input.setText(offer.value());
+        }
     }
 
     void writeTo(ObjectNode definition) {
@@ -100,7 +116,7 @@ final class SettingField {
     }
 
     private JsonNode value() {
-        String text = setting.input() == Setting.Input.SECRET
+        String text = setting.input() == Setting.Input.SECRET || setting.input() == Setting.Input.LONG_SECRET
                 ? input.getText()
                 : input.getText().strip();
         if (text.isEmpty()) {
@@ -109,6 +125,23 @@ final class SettingField {
         return (setting.input() == Setting.Input.NUMBER && text.matches("\\d{1,9}"))
                 ? IntNode.valueOf(Integer.parseInt(text))
                 : TextNode.valueOf(text);
+    }
+
+    /** The empty choice leaves the setting out, since its default may depend on the other settings. */
+    private Node choices() {
+        ComboBox<String> box = Inputs.choice(
+                Stream.concat(Stream.of(""), setting.choices().stream()).toList(),
+                choice -> choice.isEmpty() ? "The usual" : choice,
+                input.textProperty());
+        box.setMaxWidth(Double.MAX_VALUE);
+        box.setAccessibleText(setting.label());
+        return box;
+    }
+
+    private void useFile(String name, String text) {
+        kept = TextNode.valueOf(text);
+        input.clear();
+        input.setPromptText("Read from " + name + ". It is not shown");
     }
 
     private void keep(JsonNode placeholder) {
