@@ -127,7 +127,7 @@ final class PipelineConverter {
     /** Datris delivers only the schema's columns of a pull, so a cursor that is not among them goes. */
     private void addTableSource(ObjectNode source, List<String> fields) {
         body.putObject("sources").set("table", source);
-        if (!fields.isEmpty() && !fields.contains(source.path("cursor").asText())) {
+        if (source.has("cursor") && !fields.contains(source.path("cursor").asText())) {
             prepare.add(step("keep_keys", Map.of("keys", fields)));
         }
     }

@@ -58,7 +58,7 @@ record TableSourceConverter(List<String> fields, ImportedConnectors connectors, 
         boolean postgres = kind.equals("postgres");
         Optional<String> override = text(given.get("sqlOverride"));
         Optional<ObjectNode> selection = override.isPresent()
-                ? Optional.of(ownQuery(given.get("sqlOverride"), override.get()))
+                ? Optional.of(ownQuery(given.get("sqlOverride"), override.get(), postgres))
                 : byCursor(given, postgres);
         return selection.map(rows -> {
             ObjectNode source = Json.object()
@@ -79,11 +79,23 @@ record TableSourceConverter(List<String> fields, ImportedConnectors connectors, 
                         postgres ? "postgresql://host:5432/database" : "mysql://host:3306/database"));
     }
 
-    private ObjectNode ownQuery(Spec given, String query) {
+    /** PostgreSQL renames columns by position. MariaDB cannot, so there a name that differs fails the pull. */
+    private ObjectNode ownQuery(Spec given, String query, boolean postgres) {
         notes.add(
                 given,
-                "The query's columns are matched to the schema by name, and not by position. Where names differ, add AS to the query.");
-        return Json.object().put("query", query.strip().replaceFirst(";$", ""));
+                "After the first pull, only rows that are new or changed are delivered."
+                        + (postgres
+                                ? ""
+                                : " The query's columns must have the schema's names: where they differ, add AS."));
+        if (fields.isEmpty()) {
+            return Json.object().put("query", query);
+        }
+        String names = fields.stream().map(name -> quoted(name, postgres)).collect(Collectors.joining(", "));
+        String inner = query.strip().replaceFirst(";$", "");
+        return Json.object()
+                .put(
+                        "query",
+                        "SELECT " + names + " FROM (\n" + inner + "\n) AS q" + (postgres ? " (" + names + ")" : ""));
     }
 
     private Optional<ObjectNode> byCursor(Spec given, boolean postgres) {
@@ -107,18 +119,17 @@ record TableSourceConverter(List<String> fields, ImportedConnectors connectors, 
                 || !areNames(timestamp, List.of(timestamp.text()))) {
             return Optional.empty();
         }
-        String quote = postgres ? "\"" : "`";
         var columns = new StringJoiner(", ");
         String cursor = null;
         for (int i = 0; i < fields.size(); i++) {
-            columns.add(named(selected.get(i), fields.get(i), quote));
+            columns.add(named(selected.get(i), fields.get(i), postgres));
             cursor = selected.get(i).equalsIgnoreCase(timestamp.text()) ? fields.get(i) : cursor;
         }
         if (cursor == null) {
             cursor = freeName(
                     lowerCase(timestamp.text()).replaceAll("[^\\w]", ""),
                     name -> !name.isEmpty() && !fields.contains(name));
-            columns.add(named(timestamp.text(), cursor, quote));
+            columns.add(named(timestamp.text(), cursor, postgres));
         }
         notes.add(
                 timestamp,
@@ -128,8 +139,13 @@ record TableSourceConverter(List<String> fields, ImportedConnectors connectors, 
                 .put("cursor", cursor));
     }
 
-    private static String named(String column, String name, String quote) {
-        return column.equals(name) ? column : column + " AS " + quote + name.replace(quote, quote + quote) + quote;
+    private static String named(String column, String name, boolean postgres) {
+        return column.equals(name) ? column : column + " AS " + quoted(name, postgres);
+    }
+
+    private static String quoted(String name, boolean postgres) {
+        String quote = postgres ? "\"" : "`";
+        return quote + name.replace(quote, quote + quote) + quote;
     }
 
     private static boolean areNames(Spec given, List<String> names) {

@@ -88,6 +88,18 @@ class DatrisImportTest {
                 .isEqualTo(yaml("- {transformation_fn: keep_keys, transformation_params: {keys: [id, title]}}"));
     }
 
+    @Test
+    void aQuerysColumnsTakeTheSchemasNamesByPosition() throws Exception {
+        JsonNode config = with(yaml(TABLE), "/source/databaseAttributes/type", Json.tree("postgres"));
+        with(config, "/source/databaseAttributes/sqlOverride", Json.tree("SELECT n, label, at FROM t; "));
+
+        assertThat(convert(config)
+                        .bundle()
+                        .at("/pipelines/0/sources/table/query")
+                        .asText())
+                .isEqualTo("SELECT \"id\", \"title\" FROM (\nSELECT n, label, at FROM t\n) AS q (\"id\", \"title\")");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             /surprise                                        | planted               | does not know

@@ -293,7 +293,7 @@ class PipelinesScreenTest {
                   "destination": {"restEndpoint": {"endpoint": "http://127.0.0.1:9/in", "bearerToken": "old"}}},
                  {"name": "reviews", "source": {"fileAttributes": {"csvAttributes": {}}},
                   "dataQuality": {"aiRule": {"instruction": "Be polite"}},
-                  "destination": {"objectStore": {"prefixKey": "reviews"}}}]
+                  "destination": {"objectStore": {"prefixKey": "reviews"}, "kafka": {"topic": "reviews"}}}]
                 """);
         console.shrink();
         console.click(new CatalogScope.Project(project).path() + "  ›");
@@ -311,6 +311,7 @@ class PipelinesScreenTest {
         assertThat(saved(project.pipeline("reviews")).summary().active()).isFalse();
 
         chooseDatrisFile(configs);
+        console.sees("Keeps connectors");
         console.click("Import");
         console.sees("already matches datris.json");
     }

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 
@@ -54,6 +55,15 @@ public final class DatrisImportViewModel {
                 .forEach(variable -> values.put(variable, new SimpleStringProperty("")));
         String name = files.size() == 1 ? configs.getFirst().name() : Formats.count(files.size(), "file");
         pending = BundlesViewModel.inspect(name, bundle, catalog);
+        pending.effects()
+                .put(
+                        "Keeps connectors",
+                        result.bundle()
+                                .path("connectors")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .filter(connector -> !connectors.has(connector))
+                                .collect(Collectors.joining(", ")));
     }
 
     /** Asks for the files and their project, and converts them off the UI thread. */
@@ -86,6 +96,12 @@ public final class DatrisImportViewModel {
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    String leftBehindText() {
+        return result.leftBehind().stream()
+                .map(remark -> remark.pipeline() + " " + remark.path() + ": " + remark.message())
+                .collect(Collectors.joining("\n"));
     }
 
     void apply(Consumer<ProjectRef> onApplied) {
