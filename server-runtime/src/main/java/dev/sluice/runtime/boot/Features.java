@@ -133,12 +133,11 @@ final class Features {
                 .forEach(catalog.deletionCleanup()::add);
 
         var pulls = PullWiring.wire(platform, catalog, pullDrivers, files.admission());
-        pulls.source().addRoutes(routes);
-        closeAtStop.accept(pulls.source());
         List<Source> sources = List.of(
                 new HttpEventSource(catalog.keys(), catalog.pipelines(), events.sink(platform.health())),
                 files.uploads(),
-                files.drop());
+                files.drop(),
+                pulls.source());
         for (Source source : sources) {
             source.addRoutes(routes);
             closeAtStop.accept(source);

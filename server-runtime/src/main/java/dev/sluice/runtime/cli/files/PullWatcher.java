@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Follows pulls that have been asked for. */
 final class PullWatcher {
@@ -37,18 +38,27 @@ final class PullWatcher {
     List<SourceInfo> await(List<SourceInfo> asked) throws InterruptedException {
         List<SourceInfo> ended = new ArrayList<>();
         for (SourceInfo source : asked) {
-            SourceInfo now = awaitPull(source, Objects.requireNonNull(source.nextPull()), "Pulling from ");
+            Instant askedAt = Objects.requireNonNull(source.nextPull());
+            SourceInfo now = awaitSource(source, "Pulling from ", each -> hasPulledSince(each, askedAt));
             for (int i = 0; i < MOST_FOLLOW_UPS && wantsToComeBack(now); i++) {
                 Instant time = Objects.requireNonNull(
                         Objects.requireNonNull(now.lastPull()).comeBackAt());
-                now = awaitPull(source, time, "Waiting until files have been still for long enough in ");
+                now = awaitSource(
+                        source,
+                        "Waiting for files to be still in ",
+                        each -> !wantsToComeBack(each) || hasPulledSince(each, time));
             }
             ended.add(now);
         }
         return ended;
     }
 
-    private SourceInfo awaitPull(SourceInfo source, Instant startedFrom, String doing) throws InterruptedException {
+    private static boolean hasPulledSince(SourceInfo source, Instant time) {
+        return source.lastPull() != null && !source.lastPull().startedAt().isBefore(time);
+    }
+
+    private SourceInfo awaitSource(SourceInfo source, String doing, Predicate<SourceInfo> done)
+            throws InterruptedException {
         var scope = new SourceApi.Scope(null, source.pipeline());
         try (var progress = new ProgressLine(terminal)) {
             while (true) {
@@ -58,8 +68,7 @@ final class PullWatcher {
                                 .findFirst()
                                 .orElseThrow(() -> new CommandException("The source " + source.id()
                                         + " was removed, or its pipeline deactivated, before the pull had ended."));
-                LastPull last = now.lastPull();
-                if (last != null && !last.startedAt().isBefore(startedFrom)) {
+                if (done.test(now)) {
                     return now;
                 }
                 progress.show(doing + source.id());

@@ -5,6 +5,7 @@ import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.Duplicates;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.raw.PulledKeys;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.source.TableSelection;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.run.GivenOptions;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +132,14 @@ final class FencedPull implements Pull {
 
     /** Deletes what was not committed. The driver must have returned, and the fence moved. */
     void clearUp() {
-        directories.forEach(uncommittedKeys.isEmpty() ? services.objects()::keep : services.objects()::clear);
+        Set<String> untidy = uncommittedKeys.stream().map(RawKeys::folder).collect(Collectors.toSet());
+        for (PulledObjects.Directory directory : directories) {
+            if (untidy.contains(directory.path())) {
+                services.objects().clear(directory);
+            } else {
+                services.objects().keep(directory);
+            }
+        }
     }
 
     private void goOn() {

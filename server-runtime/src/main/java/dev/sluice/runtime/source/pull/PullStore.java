@@ -45,7 +45,7 @@ public final class PullStore {
 
     public PullStore(MongoDatabase database, PullDrivers drivers) {
         this.database = database;
-        this.states = database.getCollection("sources", PullState.class);
+        this.states = database.getCollection("sourceStates", PullState.class);
         this.drivers = drivers;
         states.createIndex(Indexes.ascending("pipelineId"));
     }

@@ -35,7 +35,7 @@ public final class PulledObjects {
     public record Directory(@BsonId String path, PullState pull, Instant createdAt) {}
 
     public PulledObjects(MongoDatabase database, ObjectStore objects, RunQueries runs) {
-        this.notes = database.getCollection("source_directories", Directory.class);
+        this.notes = database.getCollection("pullDirectories", Directory.class);
         this.client = objects.asyncClient();
         this.bucket = new RawBucket(client, objects.rawBucket());
         this.runs = runs;

@@ -27,7 +27,7 @@ public interface PullDriver<C extends Connector.Options, S extends PipelineSourc
 
     SourceApi.SourceSample sample(String name, C connector, S source) throws PullException, InterruptedException;
 
-    /** Stores and commits whatever is new. It may be broken off at any point, and is then called again. */
+    /** Stores and commits whatever is new. It may be broken off at any point, also after its last commit, and is then called again. An edit of the source keeps its key and its cursor. */
     void pull(Pull pull, C connector, S source) throws PullException, InterruptedException;
 
     /** Deletes what the driver has stored under a {@link Pull#key}, as the source or its pipeline is gone. */
