@@ -17,6 +17,7 @@ import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.DecimalMark;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FormatCode;
+import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.domain.model.schema.ValueFormatDetector;
 import dev.sluice.domain.model.schema.ValueFormatDetector.Basis;
 import dev.sluice.domain.model.schema.ValueFormatDetector.Decision;
@@ -76,13 +77,17 @@ final class ColumnFormatDetector {
                         || plan.supplied().contains(field.key().firstName()))
                 .map(field -> ValueFormatDetector.of(field, traits))
                 .toList();
+        Map<String, String> exact = plan.options().getOrDefault(CommonOptions.EXACT_VALUES, false)
+                ? Map.of(ValueFormat.Exact.MARK, "")
+                : Map.of();
         if (columns.isEmpty() && plan.expected().columns().isEmpty()) {
-            return Map.of();
+            return exact;
         }
         var detector = new ColumnFormatDetector(plan, columns);
         detector.scanRows(file);
         try {
             Map<String, String> formats = detector.decide();
+            formats.putAll(exact);
             if (detector.isCommaLikely(traits)) {
                 formats.put(DecimalMark.COMMA_LIKELY, "");
             }

@@ -79,7 +79,8 @@ public final class FileFormats {
                             CommonOptions.DECIMAL_MARK,
                             CommonOptions.DATE_ORDER,
                             CommonOptions.PERCENT,
-                            CommonOptions.CENTURY),
+                            CommonOptions.CENTURY,
+                            CommonOptions.EXACT_VALUES),
                     List.of(
                             CommonOptions.IGNORE,
                             CommonOptions.INCLUDE,

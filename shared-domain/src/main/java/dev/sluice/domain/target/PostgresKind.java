@@ -3,23 +3,15 @@ package dev.sluice.domain.target;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.target.Setting.Input;
-import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Declares the target that writes to a PostgreSQL table. */
 public final class PostgresKind implements TargetKind {
     private static final String EXAMPLE = "postgresql://host:5432/database?sslmode=require";
-    private static final Pattern URL = Pattern.compile(
-            "(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([\\w.,:\\[\\]-]+)/([^?\\s]+)(?:\\?(.*))?");
     // Only these parameters are allowed, because the driver has others that load classes and write files.
     private static final List<String> OPTIONS = List.of(
             "user", "password", "ssl", "sslmode", "sslrootcert", "currentSchema", "targetServerType", "channelBinding");
@@ -33,7 +25,11 @@ public final class PostgresKind implements TargetKind {
      */
     public record PostgresConnector(
             String url, Map<String, String> parameters, Connector.Login login, ConnectionOptions connection)
-            implements Connector.Options {}
+            implements Connector.Options {
+        public List<String> hosts() {
+            return DatabaseUrl.hosts(url.replaceFirst("(?s)^.*?//([^/]*).*", "$1"));
+        }
+    }
 
     /** {@code schema} is null for the connection's current schema. {@code keyFields} are top-level fields. */
     public record PostgresTarget(@Nullable String schema, String table, List<String> keyFields)
@@ -65,35 +61,11 @@ public final class PostgresKind implements TargetKind {
 
     @Override
     public PostgresConnector connector(Spec spec) {
-        Spec url = spec.get("url");
-        Matcher parts = URL.matcher(url.text());
-        Map<String, String> options = new HashMap<>();
-        boolean formed = parts.matches();
-        try {
-            if (formed) {
-                Optional.ofNullable(parts.group(1)).ifPresent(user -> options.put("user", decode(user)));
-                Optional.ofNullable(parts.group(2)).ifPresent(password -> options.put("password", decode(password)));
-                Optional.ofNullable(parts.group(5)).ifPresent(query -> readOptions(query, options, url));
-            }
-        } catch (IllegalArgumentException e) {
-            formed = false;
-        }
-        if (!formed) {
-            url.refuse("url must look like " + EXAMPLE + ", with or without jdbc: before it.");
-        }
-        String user = options.remove("user");
-        String password = Objects.requireNonNullElse(options.remove("password"), "");
-        // The password may be empty, for a database that trusts its local users.
-        Spec given = spec.get(PASSWORD.name());
-        var login = new Connector.Login(
-                (user == null || spec.get(USER.name()).isPresent())
-                        ? spec.get(USER.name()).text()
-                        : user,
-                new Secret(given.node().asText("").isEmpty() ? password : given.text()));
+        DatabaseUrl url = DatabaseUrl.parse(spec, "postgres|postgresql", EXAMPLE, OPTIONS);
         return new PostgresConnector(
-                formed ? "jdbc:postgresql://" + parts.group(3) + "/" + parts.group(4) : "",
-                Map.copyOf(options),
-                login,
+                "jdbc:postgresql://" + url.addresses() + "/" + url.database(),
+                url.parameters(),
+                url.login(),
                 ConnectionOptions.parse(spec));
     }
 
@@ -115,20 +87,5 @@ public final class PostgresKind implements TargetKind {
                 names.size() == 2 ? names.getFirst() : null,
                 names.getLast(),
                 keys.stream().map(FieldKey::firstName).toList());
-    }
-
-    private static void readOptions(String query, Map<String, String> options, Spec url) {
-        for (String option : query.split("&", -1)) {
-            String[] pair = option.split("=", 2);
-            if (!OPTIONS.contains(pair[0]) || pair.length < 2) {
-                url.refuse("The url's parameters may be: " + String.join(", ", OPTIONS) + ".");
-            } else {
-                options.put(pair[0], decode(pair[1]));
-            }
-        }
-    }
-
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }

@@ -109,6 +109,16 @@ final class FencedPull implements Pull {
     }
 
     @Override
+    public boolean targetsHaveKeys() {
+        return source.pipeline().pipeline().targetsHaveKeys();
+    }
+
+    @Override
+    public void noteProgress() {
+        goOn();
+    }
+
+    @Override
     public void comeBackIn(Duration delay) {
         Instant time = Instant.now().plus(delay);
         Instant earlier = comeBackAt;

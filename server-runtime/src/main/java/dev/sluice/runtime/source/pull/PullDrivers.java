@@ -4,9 +4,15 @@ import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.source.PipelineSource;
+import dev.sluice.domain.source.TableSelection;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
+import dev.sluice.domain.target.MysqlKind.MysqlConnector;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
+import dev.sluice.runtime.source.database.DatabaseDriver;
+import dev.sluice.runtime.source.database.sql.MysqlDialect;
+import dev.sluice.runtime.source.database.sql.PostgresDialect;
 import dev.sluice.runtime.source.spi.Pull;
 import dev.sluice.runtime.source.spi.PullDriver;
 import dev.sluice.runtime.source.spi.PullException;
@@ -21,7 +27,18 @@ public final class PullDrivers {
     private final Map<ConnectorType, Registration<?, ?>> drivers = new EnumMap<>(ConnectorType.class);
 
     /** {@code database} is Sluice's own. */
-    public PullDrivers(MongoDatabase database, Home home) {}
+    public PullDrivers(MongoDatabase database, Home home) {
+        add(
+                ConnectorType.POSTGRES,
+                PostgresConnector.class,
+                TableSelection.class,
+                new DatabaseDriver<>(new PostgresDialect(), database));
+        add(
+                ConnectorType.MYSQL,
+                MysqlConnector.class,
+                TableSelection.class,
+                new DatabaseDriver<>(new MysqlDialect(), database));
+    }
 
     /** See {@link PullDriver#hosts}. */
     public List<String> hosts(String name, Connector connector) {

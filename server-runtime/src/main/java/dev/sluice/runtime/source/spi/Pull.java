@@ -44,6 +44,14 @@ public interface Pull {
      */
     void commit(List<Stored> objects, @Nullable String cursor, Consumer<ClientSession> progress);
 
+    /** Whether every target of the pipeline has keys, so that a record which comes again doubles nothing. */
+    default boolean targetsHaveKeys() {
+        return false;
+    }
+
+    /** Says that the source is answering, for a driver that may read for long and store nothing. */
+    default void noteProgress() {}
+
     /** Asks for another pull this soon, whatever the schedule, as for a file that is still being written. */
     void comeBackIn(Duration delay);
 

@@ -41,12 +41,15 @@ final class CellEncoder {
     private final boolean own;
     private final boolean key;
     private final ValueFormat format;
+    private final boolean exact;
 
     /**
      * @param own whether Sluice made the column, so that its type may rest on nothing but the field's first value
      * @param format how the record's file writes the field
+     * @param exact whether that file means NaN as a number, and not as a missing value
      */
-    CellEncoder(String field, TableColumn column, boolean own, boolean key, ValueFormat format) {
+    CellEncoder(String field, TableColumn column, boolean own, boolean key, ValueFormat format, boolean exact) {
+        this.exact = exact;
         this.field = field;
         this.name = FieldKey.named(field).toString();
         this.column = column;
@@ -156,6 +159,9 @@ final class CellEncoder {
     private String number(FieldType as, JsonNode value) {
         if (as == FieldType.INT) {
             return (value.isIntegralNumber() ? value : read(as, value)).asText();
+        }
+        if (exact && value.isTextual() && value.textValue().matches("NaN|-?Infinity")) {
+            return value.textValue();
         }
         // The server does not read an exponent in money, and a double is written with one.
         JsonNode number = value.isNumber() && !column.type().equals("money") ? value : read(as, value);

@@ -12,7 +12,6 @@ import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Writes to PostgreSQL tables. */
 public final class PostgresDriver implements TargetDriver<PostgresConnector, PostgresTarget> {
@@ -21,12 +20,7 @@ public final class PostgresDriver implements TargetDriver<PostgresConnector, Pos
 
     @Override
     public List<String> hosts(String name, PostgresConnector connector) {
-        return Stream.of(connector
-                        .url()
-                        .replaceFirst("(?s)^.*?//([^/]*).*", "$1")
-                        .split(",", -1))
-                .map(host -> host.replaceFirst(":\\d*$", ""))
-                .toList();
+        return connector.hosts();
     }
 
     @Override

@@ -98,7 +98,8 @@ final class RowEncoder {
                                 column,
                                 table.own(),
                                 table.columnsOf(keyFields).contains(column),
-                                format(column, delivery)),
+                                format(column, delivery),
+                                formats.containsKey(ValueFormat.Exact.MARK)),
                         formats.containsKey(DecimalMark.COMMA_LIKELY)
                                 && (column.fieldType() == FieldType.INT || column.fieldType() == FieldType.DECIMAL)
                                 && origins(column, delivery).keys().isEmpty()));

@@ -139,6 +139,14 @@ public final class CommonOptions {
                     new Choice("Skip the file", Duplicates.SKIP.code()),
                     new Choice("Load it again", Duplicates.LOAD.code())));
 
+    public static final FileOption<Boolean> EXACT_VALUES = new FileOption<>(
+            "exactValues",
+            Boolean.class,
+            spec -> spec.flag(false),
+            Effect.VALUES,
+            new Flag("", "Take empty text as text and NaN as a number, as a database means them."),
+            null);
+
     private CommonOptions() {}
 
     /** The phrases for a text file's encoding, and for its record path if it has one. */

@@ -128,6 +128,12 @@ public record Pipeline(
         return targets.values().stream().anyMatch(target -> target.can(Capability.WRITES_OBJECTS));
     }
 
+    /** Whether every target has keys, so that a record which comes again doubles nothing. */
+    public boolean targetsHaveKeys() {
+        return targets.values().stream()
+                .noneMatch(target -> target.options().keys().isEmpty());
+    }
+
     /** The names of the connectors that its sources, its targets and its alerts use. */
     public List<String> connectors() {
         return Stream.of(

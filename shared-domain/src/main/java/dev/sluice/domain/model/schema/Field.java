@@ -133,6 +133,9 @@ public record Field(
 
     /** The format in which to read this field. What the schema's own format says wins over what the column showed. */
     public ValueFormat formatFor(Map<String, String> columnFormats) {
+        if (type == FieldType.STRING && columnFormats.containsKey(ValueFormat.Exact.MARK)) {
+            return new ValueFormat.Exact();
+        }
         String code = columnFormats.get(name);
         return code == null ? format : FormatCode.parse(code).under(format, type);
     }

@@ -101,7 +101,9 @@ public enum FieldType implements LowerCaseCode {
     /** The value as this type; an empty one is null. Throws a {@link ProblemException} that names {@code field}. */
     public JsonNode convert(String field, JsonNode value, ValueFormat format) {
         if (this == STRING && value.isTextual()) {
-            return value.textValue().isEmpty() ? NullNode.getInstance() : value;
+            return value.textValue().isEmpty() && !(format instanceof ValueFormat.Exact)
+                    ? NullNode.getInstance()
+                    : value;
         }
         if (this == INT && value.isTextual() && isShortRunOfDigits(value.textValue())) {
             return LongNode.valueOf(Long.parseLong(value.textValue()));

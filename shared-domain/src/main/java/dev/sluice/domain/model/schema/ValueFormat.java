@@ -14,6 +14,12 @@ public sealed interface ValueFormat {
 
     record Plain() implements ValueFormat {}
 
+    /** Text from a file that has its own way to write null, so that empty text is a value. */
+    record Exact() implements ValueFormat {
+        /** Stands among the formats of such a file's columns. No field has this name. */
+        public static final String MARK = "[exact]";
+    }
+
     /**
      * Numbers with separators, a currency or a percent sign.
      *

@@ -53,8 +53,7 @@ record DuplicateCheck(DuplicateFinder finder, RunLease lease, Pipeline pipeline)
 
     /** Where every target has keys, a second load doubles nothing. */
     private Duplicates policy(ReadPlan plan) {
-        return pipeline.targets().values().stream()
-                        .noneMatch(target -> target.options().keys().isEmpty())
+        return pipeline.targetsHaveKeys()
                 ? Duplicates.LOAD
                 : Duplicates.of(plan.options().get(CommonOptions.DUPLICATES));
     }

@@ -26,13 +26,21 @@ public final class CopyText {
 
     /** Reads what {@link #write} wrote. */
     public static Stream<List<@Nullable String>> read(byte[] bytes) {
-        return new String(bytes, StandardCharsets.UTF_8).lines().map(line -> {
-            List<@Nullable String> cells = new ArrayList<>();
-            for (String cell : line.split("\t", -1)) {
-                cells.add(cell.equals(NULL) ? null : cell.indexOf('\\') < 0 ? cell : cell.translateEscapes());
-            }
-            return cells;
-        });
+        return new String(bytes, StandardCharsets.UTF_8).lines().map(CopyText::cells);
+    }
+
+    /** Reads one line, without its end, as the server or {@link #write} wrote it. */
+    public static List<@Nullable String> cells(String line) {
+        List<@Nullable String> cells = new ArrayList<>();
+        for (String cell : line.split("\t", -1)) {
+            cells.add(cell.equals(NULL) ? null : cell.indexOf('\\') < 0 ? cell : unescape(cell));
+        }
+        return cells;
+    }
+
+    /** Java has all of the server's escapes but the one for a vertical tab. */
+    private static String unescape(String cell) {
+        return cell.replace("\\\\", "\\134").replace("\\v", "\\013").translateEscapes();
     }
 
     private static String escape(String cell) {
