@@ -1,6 +1,5 @@
 package dev.sluice.runtime.source.database.sql;
 
-import java.util.Comparator;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.source.TableSelection;
 import dev.sluice.domain.target.Connector;
@@ -15,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -147,7 +147,8 @@ public final class SourceDatabase implements AutoCloseable {
                 + tables.stream()
                         .filter(table -> table.name().equalsIgnoreCase(name)
                                 || table.fullName().equalsIgnoreCase(name))
-                        .max(Comparator.comparing(SourceTable::inReach)).map(table -> "Did you mean " + table.shortName() + "?")
+                        .max(Comparator.comparing(SourceTable::inReach))
+                        .map(table -> "Did you mean " + table.shortName() + "?")
                         .orElse("Write its name without quotes, as orders or shop.orders.")));
     }
 
