@@ -8,6 +8,7 @@
   </appender>
   <!-- POI warns of harmless oddities in .xls files, and may quote their cells. -->
   <logger name="org.apache.poi" level="OFF"/>
+  <logger name="org.apache.sshd" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

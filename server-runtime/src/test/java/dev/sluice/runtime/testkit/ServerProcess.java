@@ -62,7 +62,9 @@ final class ServerProcess implements AutoCloseable {
     /** Keeps the folder, so that the server can be started again. */
     void kill() {
         if (process != null) {
+            List<ProcessHandle> children = process.descendants().toList();
             process.destroyForcibly().onExit().join();
+            children.forEach(ProcessHandle::destroyForcibly);
         }
     }
 

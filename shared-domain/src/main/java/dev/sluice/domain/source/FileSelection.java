@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * The files that a source takes from a folder.
  *
- * @param pattern a glob for the files' names
+ * @param pattern a {@link NamePattern} for the files' names
  * @param moveTo the folder for {@link Afterwards#MOVE}, which may be relative to {@code path}
  * @param stillFor how long a file must have been unchanged before it is taken
  */
@@ -35,14 +35,31 @@ public record FileSelection(
 
     static FileSelection parse(Spec spec) {
         return new FileSelection(
-                spec.get("path").text(),
-                spec.get("pattern").optionalText().orElse("*"),
+                folder(spec.get("path"), spec.get("path").text()),
+                pattern(spec.get("pattern")),
                 spec.get("subfolders").flag(false),
                 spec.get("afterwards")
                         .optional()
                         .flatMap(given -> given.choice("choice for afterwards", Afterwards.class))
                         .orElse(Afterwards.LEAVE),
-                spec.get("moveTo").optionalText().orElse("done"),
+                folder(spec.get("moveTo"), spec.get("moveTo").optionalText().orElse("done")),
                 Durations.parse(spec, "stillFor", Duration.ZERO, Duration.ofSeconds(10)));
+    }
+
+    private static String pattern(Spec spec) {
+        String glob = spec.optionalText().orElse("*");
+        try {
+            var _ = new NamePattern(glob);
+        } catch (IllegalArgumentException e) {
+            spec.refuse(String.valueOf(e.getMessage()));
+        }
+        return glob;
+    }
+
+    private static String folder(Spec spec, String path) {
+        if (path.chars().anyMatch(Character::isISOControl)) {
+            spec.refuse("A folder's path cannot hold a line break or another control character.");
+        }
+        return path;
     }
 }

@@ -40,6 +40,8 @@ public final class RuntimeLog {
         context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
         // POI warns of harmless oddities in .xls files, and may quote their cells.
         context.getLogger("org.apache.poi").setLevel(Level.OFF);
+        // The SSH client warns of each broken connection, which the source reports itself.
+        context.getLogger("org.apache.sshd").setLevel(Level.OFF);
         context.getLogger("dev.sluice").setLevel(Level.INFO);
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();

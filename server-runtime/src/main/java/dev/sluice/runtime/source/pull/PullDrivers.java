@@ -3,6 +3,7 @@ package dev.sluice.runtime.source.pull;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.home.Home;
+import dev.sluice.domain.source.FileSelection;
 import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.source.TableSelection;
 import dev.sluice.domain.target.Connector;
@@ -10,12 +11,16 @@ import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.MysqlKind.MysqlConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
+import dev.sluice.domain.target.SftpKind.SftpConnector;
 import dev.sluice.runtime.source.database.DatabaseDriver;
 import dev.sluice.runtime.source.database.sql.MysqlDialect;
 import dev.sluice.runtime.source.database.sql.PostgresDialect;
+import dev.sluice.runtime.source.folder.FolderDriver;
+import dev.sluice.runtime.source.sftp.SftpDriver;
 import dev.sluice.runtime.source.spi.Pull;
 import dev.sluice.runtime.source.spi.PullDriver;
 import dev.sluice.runtime.source.spi.PullException;
+import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +43,16 @@ public final class PullDrivers {
                 MysqlConnector.class,
                 TableSelection.class,
                 new DatabaseDriver<>(new MysqlDialect(), database));
+        add(
+                ConnectorType.LOCAL_FOLDER,
+                Connector.BuiltIn.class,
+                FileSelection.class,
+                new FolderDriver(database, home, InstantSource.system()));
+        add(
+                ConnectorType.SFTP,
+                SftpConnector.class,
+                FileSelection.class,
+                new SftpDriver(database, InstantSource.system()));
     }
 
     /** See {@link PullDriver#hosts}. */
