@@ -8,6 +8,7 @@ import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestPostgres;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,13 +45,7 @@ class ImportCommandTest {
                                    {"name": "checked", "type": "boolean"}]},
                                  "database": {"dbName": "grid", "schema": "%s", "table": "readings", "usePostgres": true}}}
                 """.formatted(files.code(), schema));
-        Map<String, String> environment = new HashMap<>(files.runtime().environment());
-        environment.putAll(Map.of(
-                "POSTGRES_GRID_URL", postgres.url(),
-                "POSTGRES_GRID_USER", TestPostgres.USER,
-                "POSTGRES_GRID_PASSWORD", TestPostgres.PASSWORD));
-        Cli applied = Cli.run(environment, "apply", write("bundle.json", imported.out()));
-        assertThat(applied.exitCode()).as(applied.err()).isZero();
+        apply(imported);
         assertThat(imported.err()).contains("POSTGRES_GRID_URL").doesNotContain("Left behind");
 
         String key = files.code() + "." + UUID.randomUUID() + ".2026-03-15.1.pipeline.csv";
@@ -71,6 +66,38 @@ class ImportCommandTest {
                         + " WHERE table_name = 'readings' AND table_schema = '" + schema
                         + "' ORDER BY ordinal_position"))
                 .containsExactly("meter text", "day date", "kwh numeric", "pulses bigint", "checked boolean");
+    }
+
+    @Test
+    void importedSourcesPullTheColumnsThatDatrisDid() throws Exception {
+        TestPostgres postgres = TestPostgres.get();
+        String schema = postgres.newSchema();
+        String project = TestRuntime.newProject().toString();
+        postgres.run("CREATE TABLE " + schema
+                + ".tariffs AS SELECT 7 AS n, ' Night ' AS label, 'x' AS pin, now() AS changed");
+        Map<String, String> selections = Map.of(
+                "by_cursor", """
+                "schema": "$s", "table": "Tariffs", "includeFields": ["N", "label"], "timestampFieldName": "Changed"
+                """,
+                "by_query", "\"sqlOverride\": \"SELECT n, label, changed FROM $s.tariffs;\"");
+
+        for (Map.Entry<String, String> selection : selections.entrySet()) {
+            String code = selection.getKey();
+            apply(convert(
+                    project, """
+                {"name": "%2$s",
+                 "source": {"databaseAttributes": {"type": "postgres", "postgresSecretsName": "grid",
+                                                   "cronExpression": "0 0 5 ? * MON", %3$s},
+                            "schemaProperties": {"fields": [{"name": "id", "type": "int"}, {"name": "title", "type": "string"}]}},
+                 "transformation": {"trimColumnWhitespace": true},
+                 "destination": {"database": {"dbName": "grid", "schema": "%1$s", "table": "%2$s", "usePostgres": true}}}
+                """.formatted(schema, code, selection.getValue().replace("$s", schema))));
+            Cli pulled = SharedRuntime.get().cli("sources", "pull", "--pipeline", project + "/" + code, "--wait");
+
+            assertThat(pulled.exitCode()).as(pulled.out() + pulled.err()).isZero();
+            assertThat(postgres.run("SELECT to_json(r)::text FROM " + schema + "." + code + " r"))
+                    .containsExactly("{\"id\":7,\"title\":\"Night\"}");
+        }
     }
 
     @Test
@@ -119,6 +146,18 @@ class ImportCommandTest {
         assertThat(refused.exitCode()).isOne();
         assertThat(refused.out()).isEmpty();
         assertThat(refused.err()).contains("config.json is not a Datris pipeline");
+    }
+
+    /** Applies the bundle with the test's PostgreSQL behind all of its variables. */
+    private void apply(Cli imported) throws IOException {
+        Map<String, String> environment = new HashMap<>(SharedRuntime.get().environment());
+        for (String connector : List.of("POSTGRES_GRID", "POSTGRES_SOURCE_GRID")) {
+            environment.put(connector + "_URL", TestPostgres.get().url());
+            environment.put(connector + "_USER", TestPostgres.USER);
+            environment.put(connector + "_PASSWORD", TestPostgres.PASSWORD);
+        }
+        Cli applied = Cli.run(environment, "apply", write("bundle.json", imported.out()));
+        assertThat(applied.exitCode()).as(applied.err()).isZero();
     }
 
     private List<String> preview(String bundle, String pipeline, String name, String content) throws IOException {
