@@ -4,7 +4,9 @@ import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.runtime.auth.user.OwnerToken;
 import dev.sluice.runtime.auth.user.UserAccess;
 import dev.sluice.runtime.failure.Failures;
+import dev.sluice.runtime.failure.report.ReportRoutes;
 import dev.sluice.runtime.failure.suggest.SuggestionRoutes;
+import dev.sluice.runtime.monitor.alert.ReportMailer;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.ops.doctor.RuntimeStatus;
@@ -152,10 +154,12 @@ final class Features {
                 new RunQueries(runs),
                 failures.summaries(),
                 pulls.store());
-        var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets, files.hiddenFiles());
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
         users.addTo(routes);
+        var mailer = new ReportMailer(
+                new ReportRoutes(failures.records(), files.runs(), files.sampler()), catalog.connectors(), users);
+        var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets, files.hiddenFiles(), mailer);
         var ownerToken = new OwnerToken(
                 platform.home(),
                 new Secrets(platform.home(), platform.settings().secrets()),

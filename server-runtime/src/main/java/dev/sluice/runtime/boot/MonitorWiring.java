@@ -1,6 +1,7 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.runtime.monitor.alert.AlertService;
+import dev.sluice.runtime.monitor.alert.ReportMailer;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.overview.OverviewRoutes;
 import dev.sluice.runtime.monitor.overview.PrometheusMetrics;
@@ -18,7 +19,8 @@ record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
             Routes routes,
             MonitoringSources sources,
             Targets targets,
-            HiddenFileChecks hiddenFiles) {
+            HiddenFileChecks hiddenFiles,
+            ReportMailer mailer) {
         new RuntimeChecks(
                         platform.settings(),
                         platform.objects(),
@@ -27,7 +29,8 @@ record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
                         targets.textDates(catalog.connectors()::find),
                         hiddenFiles)
                 .addTo(routes);
-        var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets);
+        var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets, mailer);
+        catalog.deletionCleanup().onDeleted(pipeline -> alerts.forgetPipeline(pipeline.id()));
         alerts.addTo(routes);
         new OverviewRoutes(sources, catalog.cache(), alerts::ongoing).addTo(routes);
         return new MonitorWiring(new PrometheusMetrics(sources, catalog.cache(), platform.services()), alerts);

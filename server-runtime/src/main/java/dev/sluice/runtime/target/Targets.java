@@ -25,6 +25,8 @@ import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.domain.target.SlackKind.SlackConnector;
 import dev.sluice.domain.target.SlackKind.SlackTarget;
+import dev.sluice.domain.target.SmtpKind.MailRecipients;
+import dev.sluice.domain.target.SmtpKind.SmtpConnector;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -40,6 +42,7 @@ import dev.sluice.runtime.target.mongo.TextDates;
 import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.postgres.PostgresDriver;
 import dev.sluice.runtime.target.slack.SlackDriver;
+import dev.sluice.runtime.target.smtp.SmtpDriver;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.UndoLog;
@@ -77,6 +80,7 @@ public final class Targets implements AutoCloseable {
         add(ConnectorType.S3, S3Connector.class, BucketTarget.class, new BucketDriver(database));
         add(ConnectorType.HTTP, HttpConnector.class, HttpTarget.class, http);
         add(ConnectorType.SLACK, SlackConnector.class, SlackTarget.class, new SlackDriver(http));
+        add(ConnectorType.SMTP, SmtpConnector.class, MailRecipients.class, new SmtpDriver());
     }
 
     /** Opens targets with their connectors as they are now. {@code connectors} finds one by project id and name. */

@@ -1,18 +1,17 @@
 package dev.sluice.domain.schedule;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
-import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
 import dev.sluice.domain.model.spec.Spec;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** When something recurs. */
 public sealed interface Schedule {
@@ -46,24 +45,47 @@ public sealed interface Schedule {
 
     /**
      * A five-field cron line, on the clock of a zone. A time that a clock change skips comes as much later as the change
-     * is long, and one that it repeats comes once.
+     * is long. One that it repeats comes once, unless the line is for every hour or for every few minutes.
      */
     record Cron(String line, ZoneId zone) implements Schedule {
-        private static final CronParser PARSER =
-                new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
-
         @Override
         public Instant next(Instant time) {
-            ExecutionTime times = ExecutionTime.forCron(PARSER.parse(line));
-            // The clock's readings are counted in UTC, where none is skipped or repeated.
-            ZonedDateTime reading = time.atZone(zone).withZoneSameLocal(ZoneOffset.UTC);
-            Instant next;
-            do {
-                reading = times.nextExecution(reading)
-                        .orElseThrow(() -> new IllegalArgumentException("No such day exists."));
-                next = reading.toLocalDateTime().atZone(zone).toInstant();
-            } while (!next.isAfter(time));
+            var readings = new CronLine(line);
+            // Near a clock change, readings are not in the order of their times, so all that could be next are tried.
+            LocalDateTime reading = Collections.min(readingsAround(time));
+            Instant next = null;
+            while (next == null || reading.isBefore(Collections.max(readingsAround(next)))) {
+                reading = readings.next(reading);
+                ZonedDateTime first = reading.atZone(zone);
+                Instant at = (first.toInstant().isAfter(time) || !readings.isInterval()
+                                ? first
+                                : first.withLaterOffsetAtOverlap())
+                        .toInstant();
+                if (at.isAfter(time) && (next == null || at.isBefore(next))) {
+                    next = at;
+                }
+            }
             return next;
+        }
+
+        /** The last time that is not after {@code time}. */
+        public Instant previous(Instant time) {
+            Duration back = Duration.ofMinutes(1);
+            while (next(time.minus(back)).isAfter(time)) {
+                back = back.multipliedBy(2);
+            }
+            Instant previous = next(time.minus(back));
+            for (Instant later = next(previous); !later.isAfter(time); later = next(later)) {
+                previous = later;
+            }
+            return previous;
+        }
+
+        /** What the clock would read at this time, as it was set a day before and a day after. */
+        private List<LocalDateTime> readingsAround(Instant time) {
+            return Stream.of(time.minus(Duration.ofDays(1)), time.plus(Duration.ofDays(1)))
+                    .map(near -> LocalDateTime.ofInstant(time, zone.getRules().getOffset(near)))
+                    .toList();
         }
 
         /** Reads {@link #CRON} and {@link #ZONE} from an object. */
@@ -81,7 +103,8 @@ public sealed interface Schedule {
                 var _ = cron.next(Instant.EPOCH);
             } catch (IllegalArgumentException e) {
                 line.refuse(
-                        "schedule must be a cron line for a day that exists: minute, hour, day, month and weekday, such as \"0 5 * * 1-5\".");
+                        "schedule must be a cron line of minute, hour, day, month and weekday, such as \"0 5 * * 1-5\". "
+                                + e.getMessage());
             }
             return cron;
         }

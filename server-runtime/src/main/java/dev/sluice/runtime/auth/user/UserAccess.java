@@ -10,6 +10,8 @@ import dev.sluice.runtime.platform.web.AccessControl;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -46,6 +48,14 @@ public final class UserAccess {
         sessions.addTo(routes);
         users.addTo(routes);
         audit.addTo(routes);
+    }
+
+    /** The name of the user with this id, while they have a role in the organisation with this id. */
+    public Optional<String> memberName(String organisationId, String userId) {
+        return users.accounts().in(List.of(organisationId)).stream()
+                .filter(account -> account.userId().equals(userId))
+                .map(Account::name)
+                .findFirst();
     }
 
     /** {@code narrowing} cuts a selection down to the failures that the caller may see. */

@@ -24,7 +24,7 @@ public record ReportRoutes(ReplayableRecords failures, RunRoutes runs, RecordSam
         routes.stream(ReportApi.REPORT, this::report);
     }
 
-    private Routes.Download report(ReportApi.Report request) {
+    public Routes.Download report(ReportApi.Report request) {
         Run run = runs.store().require(request.id());
         LivePipeline pipeline = Optional.ofNullable(run.owner())
                 .flatMap(owner -> runs.pipelines().byId(owner.pipelineId()))

@@ -10,9 +10,11 @@ import dev.sluice.runtime.platform.mongo.MongoLease;
 import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.files.duplicate.NewFiles;
 import dev.sluice.runtime.target.Targets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,14 +37,28 @@ public final class AlertService {
     private final MonitoringSources sources;
     private final AlertStore store;
     private final AlertEvaluator evaluator;
-    private final AlertSender sender;
+    private final ExpectedArrivals arrivals;
+    private final ReportQueue reports;
+    private final List<Outbox<?>> outboxes;
 
-    public AlertService(MongoDatabase database, MonitoringSources sources, ConnectorStore connectors, Targets targets) {
+    public AlertService(
+            MongoDatabase database,
+            MonitoringSources sources,
+            ConnectorStore connectors,
+            Targets targets,
+            ReportMailer mailer) {
         this.sources = sources;
         lease = new MongoLease(database, "alerts", LEASE_DURATION);
         store = new AlertStore(database);
         evaluator = new AlertEvaluator(sources, new SilenceBaselines(database));
-        sender = new AlertSender(store, sources.pipelines(), connectors, targets);
+        arrivals = new ExpectedArrivals(
+                database, store, new NewFiles(sources.runs().store()));
+        reports = new ReportQueue(database, sources.pipelines(), sources.runs());
+        outboxes = List.of(
+                new Outbox<>(store.messages(), new AlertSender(sources.pipelines(), connectors, targets)),
+                new Outbox<>(
+                        reports.messages(),
+                        (id, report) -> mailer.send(id, report).map(Outbox.Unsent::new)));
     }
 
     public void addTo(Routes routes) {
@@ -57,9 +73,15 @@ public final class AlertService {
         scheduler.every("check for alerts", Timeout.ALERT_CHECK.get(), Timeout.ALERT_CHECK.get(), () -> {
             if (lease.tryAcquire()) {
                 update(Instant.now());
-                sender.sendDue(scheduler);
+                arrivals.update(sources.pipelines().allCached(), Instant.now());
+                reports.queueEndedRuns(Instant.now());
+                outboxes.forEach(outbox -> outbox.sendDue(scheduler));
             }
         });
+    }
+
+    public void forgetPipeline(String pipelineId) {
+        reports.forget(pipelineId);
     }
 
     /** By pipeline id, the kinds of alert that are not over. */
@@ -77,11 +99,16 @@ public final class AlertService {
 
     /** Brings the stored alerts in line with the conditions that hold at this time. */
     void update(Instant now) {
-        List<StoredAlert> ongoing = store.ongoing();
+        // ExpectedArrivals raises and ends its own.
+        List<StoredAlert> ongoing = store.ongoing().stream()
+                .filter(alert -> alert.kind() != Kind.FILE_MISSING)
+                .toList();
         Set<String> raised = new HashSet<>();
         ongoing.forEach(alert -> raised.add(alert.key()));
         Set<String> current = new HashSet<>();
-        for (AlertCondition condition : evaluator.evaluate(now)) {
+        List<AlertCondition> conditions = new ArrayList<>(evaluator.evaluate(now));
+        conditions.addAll(reports.unsent(now));
+        for (AlertCondition condition : conditions) {
             current.add(condition.key());
             if (condition.since().isAfter(now.minus(AlertEvaluator.MAX_AGE)) && raised.add(condition.key())) {
                 store.raise(condition, now);

@@ -14,23 +14,18 @@ import com.mongodb.ErrorCategory;
 import com.mongodb.MongoWriteException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
-import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.AlertApi.AlertList;
-import dev.sluice.domain.api.AlertApi.Sending;
+import dev.sluice.domain.api.AlertApi.Kind;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.web.Caller;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.bson.conversions.Bson;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps alerts until 30 days after they end. Its unique index of keys is what makes one alert of one condition. */
 final class AlertStore {
@@ -38,8 +33,6 @@ final class AlertStore {
     private static final String PIPELINE = "pipelineId";
     private static final String ENDED_AT = "endedAt";
     private static final String DISMISSED = "dismissed";
-    private static final String SEND_AT = "sendAt";
-    private static final String TROUBLE = "sendingTrouble";
     private static final long KEPT_DAYS = 30;
     private static final int LONGEST_LIST = 200;
 
@@ -51,7 +44,6 @@ final class AlertStore {
                 Indexes.ascending(KEY), new IndexOptions().unique(true).sparse(true));
         alerts.createIndex(Indexes.ascending(ENDED_AT), new IndexOptions().expireAfter(KEPT_DAYS, TimeUnit.DAYS));
         alerts.createIndex(Indexes.descending(DISMISSED, "at", "_id"));
-        alerts.createIndex(Indexes.ascending(SEND_AT), new IndexOptions().sparse(true));
     }
 
     List<StoredAlert> ongoing() {
@@ -72,6 +64,13 @@ final class AlertStore {
 
     void end(StoredAlert alert, Instant now) {
         alerts.updateOne(eq(alert.id()), alert.recurs() ? combine(set(ENDED_AT, now), unset(KEY)) : set(ENDED_AT, now));
+    }
+
+    /** For a kind that does not recur. Ends those that were raised no later than {@code raisedBy}. */
+    void endAll(String pipelineId, Kind kind, Instant raisedBy, Instant now) {
+        alerts.updateMany(
+                and(exists(ENDED_AT, false), eq(PIPELINE, pipelineId), eq("kind", kind), lte("at", raisedBy)),
+                set(ENDED_AT, now));
     }
 
     AlertList list(List<LivePipeline> pipelines) {
@@ -95,29 +94,7 @@ final class AlertStore {
         return Caller.current().isOwner() ? or(theirs, exists(PIPELINE, false)) : theirs;
     }
 
-    Set<String> pipelinesWithMessagesDue(Instant now) {
-        return alerts.distinct(PIPELINE, lte(SEND_AT, now), String.class).into(new HashSet<>());
-    }
-
-    /** Takes the pipeline's oldest message that is due. Nobody else gets it before {@code until}. */
-    Optional<StoredAlert> claimMessage(String pipelineId, Instant now, Instant until) {
-        return Optional.ofNullable(alerts.findOneAndUpdate(
-                and(eq(PIPELINE, pipelineId), lte(SEND_AT, now)),
-                set(SEND_AT, until),
-                new FindOneAndUpdateOptions().sort(Sorts.ascending("at", "_id"))));
-    }
-
-    void postpone(StoredAlert alert, Instant until, String trouble) {
-        alerts.updateOne(eq(alert.id()), combine(set(SEND_AT, until), set(TROUBLE, trouble)));
-    }
-
-    /** With no {@code trouble}, it was sent. */
-    void finishSending(StoredAlert alert, @Nullable String trouble) {
-        alerts.updateOne(
-                eq(alert.id()),
-                combine(
-                        unset(SEND_AT),
-                        set("sending", trouble == null ? Sending.SENT : Sending.FAILED),
-                        set(TROUBLE, trouble)));
+    MongoCollection<StoredAlert> messages() {
+        return alerts;
     }
 }

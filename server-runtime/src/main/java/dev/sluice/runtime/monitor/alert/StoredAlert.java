@@ -33,7 +33,8 @@ public record StoredAlert(
         boolean dismissed,
         @Nullable Sending sending,
         @Nullable Instant sendAt,
-        @Nullable String sendingTrouble) {
+        @Nullable String sendingTrouble)
+        implements Outbox.Entry {
 
     private static final int LONGEST_TEXT = 1000;
 

@@ -19,11 +19,15 @@ public final class AddressPolicy {
 
     /** Why nothing may be sent to this host, if that is so. The JVM caches the lookup, so the connection gets the same answer. */
     public static Optional<Problem> violation(String connector, URI url) {
+        return violation(connector, url.getHost());
+    }
+
+    public static Optional<Problem> violation(String connector, String host) {
         try {
-            return violation(connector, List.of(InetAddress.getAllByName(url.getHost())));
+            return violation(connector, List.of(InetAddress.getAllByName(host)));
         } catch (UnknownHostException e) {
-            return Optional.of(unavailable(
-                    "the host of " + connector + " was not found", "Check the name " + url.getHost() + "."));
+            return Optional.of(
+                    unavailable("the host of " + connector + " was not found", "Check the name " + host + "."));
         }
     }
 

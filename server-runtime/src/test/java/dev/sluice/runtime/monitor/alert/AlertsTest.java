@@ -182,7 +182,7 @@ class AlertsTest {
                         refusal -> assertThat(refusal.flaws())
                                 .map(Flaw::message)
                                 .containsExactlyInAnyOrder(
-                                        "\"email\" is not known here. Use one of: connector, channel, maxFailurePercent, maxSilenceMinutes.",
+                                        "\"email\" is not known here. Use one of: connector, channel, to, maxFailurePercent, maxSilenceMinutes, expect, reports.",
                                         "There is no Slack, HTTP or SMTP connector \"local-mongodb\". Use one of: desk.",
                                         "maxFailurePercent must be a number from 0 to under 100.",
                                         "maxSilenceMinutes must be a whole number from 1 to 527040."));

@@ -9,6 +9,7 @@ import static com.mongodb.client.model.Filters.ne;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
@@ -112,6 +113,25 @@ public final class FileClaims {
                 .sort(Sorts.ascending("usedAt"))
                 .map(Claim::of)
                 .into(new ArrayList<>());
+    }
+
+    public List<Claim> usedBy(Run run) {
+        return claims.find(and(eq("runId", run.id()), USED)).map(Claim::of).into(new ArrayList<>());
+    }
+
+    /** The claims that were used before this one, on objects of its size whose digests are not known to differ. */
+    public List<Claim> usedBefore(String pipelineId, Claim claim) {
+        Document own =
+                claims.find(and(eq(pipelineId + ":" + claim.objectId()), USED)).first();
+        return own == null
+                ? List.of()
+                : claims.find(and(
+                                eq("pipelineId", pipelineId),
+                                eq("size", own.get("size")),
+                                claim.sha256() == null ? Filters.empty() : in("sha256", claim.sha256(), null),
+                                Filters.lt("usedAt", own.getDate("usedAt"))))
+                        .map(Claim::of)
+                        .into(new ArrayList<>());
     }
 
     /** Those of the sizes of which the pipeline has used an object. */

@@ -73,6 +73,17 @@ public record RunQueries(RunStore store) {
         return find(and(eq("status", Status.REJECTED), gte("execution.endedAt", time)));
     }
 
+    /** The runs of these pipelines that have ended with failed records since this time. */
+    public List<RunSummary> withFailuresSince(List<String> pipelineIds, Instant time) {
+        return pipelineIds.isEmpty()
+                ? List.of()
+                : find(and(
+                        eq("status", Status.PARTIAL),
+                        gte("execution.endedAt", time),
+                        in("owner.pipelineId", pipelineIds),
+                        gte("progress.counts.failed", 1)));
+    }
+
     /** When the pipeline's newest file came, whatever became of it. */
     public Optional<Instant> lastArrival(String pipelineId) {
         return Optional.ofNullable(store.runs()

@@ -18,6 +18,7 @@ import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
@@ -68,6 +69,7 @@ public final class RunStore {
         runs.createIndex(Indexes.descending("createdAt", "_id"));
         runs.createIndex(Indexes.descending("owner.pipelineId", "createdAt", "_id"));
         runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
+        runs.createIndex(Indexes.ascending("status", "execution.endedAt"));
         runs.createIndex(
                 Indexes.descending(SENDER, "createdAt", "_id"),
                 new IndexOptions().partialFilterExpression(Filters.exists(SENDER)));
@@ -198,6 +200,11 @@ public final class RunStore {
                 advanceTo(run, progress),
                 (session, _) ->
                         files.addLine(session, run.id(), run.progress().files().all(), line));
+    }
+
+    /** For the receipt, whatever the run's status. The same note is added once. */
+    public void addNote(String runId, String note) {
+        runs.updateOne(eq(runId), Updates.addToSet("notes", note));
     }
 
     public Optional<Run> recordInternalFailure(Run run) {
