@@ -92,7 +92,7 @@ class ConnectorRoutesTest {
                 .hasMessageContaining("is used by p");
         assertThat(list())
                 .extracting(ConnectorApi.ConnectorInfo::name)
-                .containsExactly("shop", "local-folder", "local-mongodb", "local-objects");
+                .containsExactly("shop", "local-mongodb", "local-objects", "local-folder");
     }
 
     private List<ConnectorApi.ConnectorInfo> list() {
