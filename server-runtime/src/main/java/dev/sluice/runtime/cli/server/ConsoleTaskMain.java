@@ -59,6 +59,7 @@ public final class ConsoleTaskMain {
         var demo = new Demo(
                 terminal.api(),
                 RuntimeAddress.find(terminal.environment()).url(),
+                terminal.remote() ? null : terminal.home(),
                 line -> print(TaskUpdate.progress(line)));
         demo.load();
         print(TaskUpdate.done());

@@ -62,7 +62,7 @@ public final class DemoCommand extends SluiceCommand {
     private Thread startFeed(RuntimeAddress address) {
         return Thread.ofVirtual().name("demo-feed").start(() -> {
             try (SluiceClient api = address.connect()) {
-                new Demo(api, address.url(), terminal()::say).feed();
+                demo(api, address).feed();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } catch (ApiException e) {
@@ -73,7 +73,7 @@ public final class DemoCommand extends SluiceCommand {
 
     private Demo.Report load(RuntimeAddress address) throws InterruptedException {
         try (SluiceClient api = address.connect()) {
-            Demo.Report report = new Demo(api, address.url(), terminal()::say).load();
+            Demo.Report report = demo(api, address).load();
             out().println();
             table(
                     List.of("FILE", "STATUS", "READ", "DELIVERED", "FILTERED", "FAILED"),
@@ -93,6 +93,11 @@ public final class DemoCommand extends SluiceCommand {
             out().flush();
             return report;
         }
+    }
+
+    private Demo demo(SluiceClient api, RuntimeAddress address) {
+        return new Demo(
+                api, address.url(), terminal().remote() ? null : terminal().home(), terminal()::say);
     }
 
     private static String next(Demo.Report report, String invitation) {

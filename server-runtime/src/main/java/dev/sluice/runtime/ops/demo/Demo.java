@@ -6,9 +6,11 @@ import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.home.Home;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -31,12 +33,15 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the sample project through the same routes as any client. A second run sends only what an interrupted first
  * one left out, and never touches a pipeline that someone has edited or a project that is someone's own.
+ *
+ * @param home null if the runtime is on another machine, where the demo cannot make a folder to watch
  */
-public record Demo(AdminApi api, URI runtime, Consumer<String> progress) {
+public record Demo(AdminApi api, URI runtime, @Nullable Home home, Consumer<String> progress) {
     private static final Duration FEED = Duration.ofMinutes(5);
     private static final Duration LIMIT = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(200);
@@ -66,9 +71,17 @@ public record Demo(AdminApi api, URI runtime, Consumer<String> progress) {
             }
             await("The sample events", () -> Optional.of(failures(trades)).filter(count -> count >= events.faulty()));
         }
+        PipelineRef rates = project.project().pipeline(DemoFolder.PIPELINE);
+        Optional<DemoFolder> watched = folder().filter(folder -> folder.isWatchedBy(api, rates));
         for (SampleData.File file : unsent) {
-            progress.accept("Uploading " + file.name() + ".");
-            upload(project, file);
+            if (watched.isPresent() && file.pipeline().equals(DemoFolder.PIPELINE)) {
+                progress.accept("Putting " + file.name() + " in a watched folder.");
+                watched.get().put(file);
+                api.call(SourceApi.PULL, new SourceApi.PullRequest(rates, null));
+            } else {
+                progress.accept("Uploading " + file.name() + ".");
+                upload(project, file);
+            }
         }
         List<RunApi.Receipt> receipts = new ArrayList<>();
         for (SampleData.File file : files) {
@@ -76,6 +89,8 @@ public record Demo(AdminApi api, URI runtime, Consumer<String> progress) {
                     file.name(),
                     () -> receipt(project, file).filter(run -> !run.status().isActive())));
         }
+        watched.ifPresent(folder -> progress.accept("While Sluice runs, " + rates + " loads the files that you drop in "
+                + folder.path() + ". Try " + folder.path().relativize(folder.example()) + " from there."));
         return new Report(receipts, openCauses(project));
     }
 
@@ -105,12 +120,25 @@ public record Demo(AdminApi api, URI runtime, Consumer<String> progress) {
             if (found.isEmpty()) {
                 progress.accept("Creating the sample project " + ref + ".");
                 described.put("code", ref.project());
+                folder().ifPresent(folder -> watch(folder, bundle));
                 api.call(CatalogApi.APPLY, new CatalogApi.BundleBody(bundle));
                 return find(ref).orElseThrow();
             }
             if (found.get().name().equals(described.path("name").asText())) {
                 return found.get();
             }
+        }
+    }
+
+    private Optional<DemoFolder> folder() {
+        return Optional.ofNullable(home).map(DemoFolder::beside);
+    }
+
+    private void watch(DemoFolder folder, ObjectNode bundle) {
+        try {
+            folder.addTo(bundle);
+        } catch (IOException e) {
+            progress.accept(folder.path() + " cannot be written, so the sample project watches no folder.");
         }
     }
 

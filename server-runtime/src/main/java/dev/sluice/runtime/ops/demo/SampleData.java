@@ -20,6 +20,7 @@ final class SampleData {
 
     private static final LocalDate FIRST_DAY = LocalDate.of(2025, 10, 1);
     private static final int TRADES = 500;
+    private static final Map<String, Double> PER_EURO = Map.of("CHF", 0.93, "GBP", 0.87, "JPY", 178.0, "USD", 1.16);
     private static final List<Company> COMPANIES = List.of(
             new Company("ALDR", "Alder Timber", "Materials", 42),
             new Company("BRKW", "Breakwater Shipping", "Transport", 118),
@@ -46,6 +47,15 @@ final class SampleData {
                 file("stock_price", "frankfurt.2026-q1", "csv", europeanPrices()),
                 file("fx_rates", "treasury.2025-q4", "xml", rates()),
                 file("stock_price", "new-york.2025-q4", "csv", prices()));
+    }
+
+    /** The exchange rates of the quarter after those in {@link #files}, as CSV. */
+    String laterRates() {
+        StringBuilder csv = new StringBuilder("date,currency,perEuro\n");
+        for (LocalDate day : tradingDays(FIRST_DAY.plusMonths(3))) {
+            new TreeMap<>(PER_EURO).forEach((code, rate) -> csv.append(day + "," + code + "," + near(rate, 4) + "\n"));
+        }
+        return csv.toString();
     }
 
     Events trades(Instant now) {
@@ -133,7 +143,7 @@ final class SampleData {
     }
 
     private String rates() {
-        var perEuro = new TreeMap<>(Map.of("CHF", 0.93, "GBP", 0.87, "JPY", 178.0, "USD", 1.16));
+        var perEuro = new TreeMap<>(PER_EURO);
         StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<rates>\n");
         for (LocalDate day : tradingDays(FIRST_DAY)) {
             perEuro.forEach((code, rate) ->

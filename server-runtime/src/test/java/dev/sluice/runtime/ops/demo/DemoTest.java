@@ -3,17 +3,22 @@ package dev.sluice.runtime.ops.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class DemoTest {
     @Test
-    void withNoDisplayItReportsAndStopsAndASecondRunDoublesNothing() {
+    void withNoDisplayItReportsAndStopsAndASecondRunDoublesNothing() throws IOException {
         try (TestRuntime runtime = TestRuntime.builder().build()) {
             Cli first = runtime.cliInOwnJvm("demo");
 
@@ -33,6 +38,15 @@ class DemoTest {
             MongoDatabase data = runtime.data(ProjectRef.parse("acme/markets"));
             assertThat(data.getCollection("prices").countDocuments()).isEqualTo(470 + 512);
             assertThat(data.getCollection("trades").countDocuments()).isEqualTo(450);
+
+            Path watched = Path.of(runtime.home().root() + "-demo");
+            assertThat(second.err()).contains("drop in " + watched);
+            assertThat(data.getCollection("fx_rates").countDocuments()).isPositive();
+            Files.copy(watched.resolve("examples/rates-2026-q1.csv"), watched.resolve("dropped.csv"));
+            Cli pull = runtime.cli("sources", "pull", "--pipeline", "acme/markets/fx_rates", "--wait");
+            assertThat(pull.exitCode()).as("%s", pull).isZero();
+            assertThat(data.getCollection("fx_rates").countDocuments(Filters.gte("date", LocalDate.of(2026, 1, 1))))
+                    .isEqualTo(64 * 4);
             assertThat(runtime.cli("doctor").exitCode()).isZero();
         }
     }

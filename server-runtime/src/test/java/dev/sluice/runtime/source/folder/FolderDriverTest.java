@@ -83,9 +83,14 @@ class FolderDriverTest extends FilePullContract<Connector.BuiltIn> {
 
     @Test
     void aRewriteThatKeepsTheSizeAndTheTimeIsSeen() throws Exception {
-        FileTime time = Files.getLastModifiedTime(put("a.csv", "one"));
+        Path file = put("a.csv", "one");
+        FileTime time = Files.getLastModifiedTime(file);
+        Object changed = Files.getAttribute(file, "unix:ctime");
         settle();
-        Files.setLastModifiedTime(put("a.csv", "two"), time);
+        // The driver's wait took no real time, so the file system's clock may not have ticked yet.
+        do {
+            Files.setLastModifiedTime(put("a.csv", "two"), time);
+        } while (Files.getAttribute(file, "unix:ctime").equals(changed));
 
         assertThat(settle().committed).containsExactly("a.csv=two");
     }

@@ -11,7 +11,10 @@ import dev.sluice.domain.target.SftpKind.SftpConnector;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.source.watch.FilePullContract;
 import dev.sluice.runtime.source.watch.RecordingPull;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.OpenSshServer;
+import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -198,6 +201,28 @@ class SftpDriverTest extends FilePullContract<SftpConnector> {
             connector = with("port", proxy.port(), "timeoutSeconds", 1);
             assertThatThrownBy(this::pull).hasMessageContaining("did not answer within 1 s");
         }
+    }
+
+    @Test
+    void aRuntimeWaitsForAFileThatWasJustWrittenLoadsItAndMovesIt() throws Exception {
+        var project = new FileProject(SharedRuntime.get())
+                .deliverTo(
+                        Json.text(Map.of("partner", SERVER.connector())),
+                        "{\"connector\": \"local-mongodb\", \"collection\": \"rows\"}");
+        String name = "März 2026: a?b.pipeline.CSV";
+        Files.writeString(folder.resolve(name), FileProject.csv(1, 3));
+        project.define(FileProject.TYPED + """
+                , "sources": {"nightly": {"connector": "partner", "path": "%s", "pattern": "*.csv",
+                  "afterwards": "move", "stillFor": "3s", "every": "9999h"}}
+                """.formatted(folder.getFileName()));
+
+        Cli pull = project.runtime()
+                .cli("sources", "pull", "--pipeline", project.pipeline().toString(), "--wait");
+
+        assertThat(pull.exitCode()).as("%s", pull).isZero();
+        assertThat(project.numbers()).containsExactly(1, 2, 3);
+        assertThat(project.receipts()).hasSize(1);
+        assertThat(folder.resolve("done").resolve(name)).exists();
     }
 
     private Finding check(SftpConnector settings) throws InterruptedException {
