@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param runId a file run to narrow the screen to
  * @param failures which of the pipeline's failures to show
  * @param files what the user dropped or chose, for the upload plan
+ * @param source the id of the source to select on the canvas
  */
 public record Place(
         Section section,
@@ -21,7 +22,18 @@ public record Place(
         @Nullable String runId,
         @Nullable Focus failures,
         List<Path> files,
-        Purpose purpose) {
+        Purpose purpose,
+        @Nullable String source) {
+
+    private Place(
+            Section section,
+            @Nullable PipelineRef pipeline,
+            @Nullable String runId,
+            @Nullable Focus failures,
+            List<Path> files,
+            Purpose purpose) {
+        this(section, pipeline, runId, failures, files, purpose, null);
+    }
     /** What to do on arriving. */
     public enum Purpose {
         NONE,
@@ -48,6 +60,10 @@ public record Place(
     /** The latest records in the pipeline's targets. */
     public static Place recordsOf(PipelineRef pipeline) {
         return new Place(Section.PIPELINES, pipeline, null, null, List.of(), Purpose.SHOW_RECORDS);
+    }
+
+    public static Place source(PipelineRef pipeline, String id) {
+        return new Place(Section.PIPELINES, pipeline, null, null, List.of(), Purpose.NONE, id);
     }
 
     /** The form for a new pipeline, with the first of the files as its sample. */

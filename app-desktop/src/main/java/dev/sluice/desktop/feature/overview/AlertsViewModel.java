@@ -106,6 +106,11 @@ final class AlertsViewModel {
             return Place.failures(
                     alert.endedAt() == null ? cause.withStatuses(FailureStatus.OPEN) : cause, subject(alert));
         }
-        return Place.of(alert.kind() == AlertApi.Kind.NO_INPUT ? Section.PIPELINES : Section.FAILURES, pipeline);
+        Section section = switch (alert.kind()) {
+            case NO_INPUT, SOURCE_FAILING -> Section.PIPELINES;
+            case FILE_MISSING, REPORT_NOT_SENT -> Section.FILES;
+            default -> Section.FAILURES;
+        };
+        return Place.of(section, pipeline);
     }
 }

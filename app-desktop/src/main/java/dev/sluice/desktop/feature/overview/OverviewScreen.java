@@ -92,7 +92,7 @@ public final class OverviewScreen implements Screen {
         var health = new HealthView(model);
         List.of(chart, alerts).forEach(part -> VBox.setVgrow(part, Priority.ALWAYS));
         page.getChildren().addFirst(new MessageLookupView(model, search, workspace.navigator()));
-        main.getChildren().addFirst(tiles);
+        main.getChildren().addAll(0, List.of(Callout.column(model.failingSources), tiles));
         chartCard.getChildren().add(chart);
         var storage = new StorageView(model.storage, workspace.dialogs());
         workspace.rights().showIf(StorageApi.USE, storage);

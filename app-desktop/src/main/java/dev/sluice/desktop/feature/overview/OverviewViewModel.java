@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class OverviewViewModel {
     static final String ALL = "";
 
+    private static final int SOURCES_EXPLAINED = 2;
+
     final Loader<TimedFigures> loader;
     /** Loaded apart from the figures, which cannot be had while MongoDB is down. */
     final Loader<RuntimeApi.Status> status;
@@ -41,9 +45,13 @@ final class OverviewViewModel {
     final StringProperty scope = new SimpleStringProperty(ALL);
 
     final ObservableList<String> scopes = FXCollections.observableArrayList(List.of(ALL));
+    /** Why each source in view fails. */
+    final ObjectProperty<List<Message>> failingSources = new SimpleObjectProperty<>(List.of());
+
     private final Workspace workspace;
     private final List<Consumer<ScopedFigures>> views = new ArrayList<>();
     private @Nullable Figures drawn;
+    private List<String> failingTexts = List.of();
 
     /** The time makes each answer differ, so the age of an unchanged backlog still grows on the screen. */
     record TimedFigures(Figures figures, Instant at) {}
@@ -62,6 +70,7 @@ final class OverviewViewModel {
                 show();
             }
         });
+        views.add(this::explainSources);
         scope.addListener((_, _, _) -> show());
         choose(null);
         message = workspace.polling(3);
@@ -111,6 +120,31 @@ final class OverviewViewModel {
                         .map(last -> "These figures are from " + Formats.time(last.at()) + ". " + why)
                         .map(text -> new Message(Tone.WARNING, text))
                         .orElse(null));
+    }
+
+    /** The messages are replaced only when they change, so that a refresh loses no click. */
+    private void explainSources(ScopedFigures scoped) {
+        List<Message> all = scoped.rows().stream()
+                .flatMap(row -> row.figures().failingSources().stream()
+                        .map(source -> new Message(
+                                Tone.DANGER,
+                                "The source " + source.id() + " of "
+                                        + row.figures().summary().name() + " has failed since "
+                                        + Formats.time(source.since()) + ". " + source.error(),
+                                "Open the source",
+                                () -> go(Place.source(row.pipeline(), source.id())))))
+                .toList();
+        List<String> texts = all.stream().map(Message::text).toList();
+        if (!texts.equals(failingTexts)) {
+            failingTexts = texts;
+            failingSources.set(
+                    all.size() <= SOURCES_EXPLAINED
+                            ? all
+                            : List.of(
+                                    all.getFirst(),
+                                    Message.error((all.size() - 1)
+                                            + " more sources fail. Their pipelines are first in the table.")));
+        }
     }
 
     private void offerScopes(Figures figures) {

@@ -31,6 +31,9 @@ record PipelineWarning(Tone tone, String text, Place place) {
                         Tone.DANGER, connector.name() + " is down", Place.of(Section.ACCESS, pipeline)));
             }
         }
+        figures.failingSources()
+                .forEach(source -> reasons.add(new PipelineWarning(
+                        Tone.DANGER, "Source " + source.id() + " fails", Place.source(pipeline, source.id()))));
         if (figures.ongoing().contains(Kind.FAILURE_RATE)) {
             reasons.add(new PipelineWarning(Tone.DANGER, "Over its failure limit", failures));
         }

@@ -43,6 +43,7 @@ final class CanvasTab implements GraphCanvas.Host {
     private final Inspector inspector;
 
     private final StackPane view;
+    private @Nullable GraphElement awaited;
 
     CanvasTab(
             Workspace workspace,
@@ -82,6 +83,7 @@ final class CanvasTab implements GraphCanvas.Host {
                 selection.set(now.graph().has(element.card()) ? element.card() : null);
             }
         });
+        draft.base().subscribe(_ -> selectAwaited());
         editor.validation.subscribe(canvas::showProblems);
         previews.chosen.subscribe(result -> canvas.highlightPath(
                 result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
@@ -93,6 +95,7 @@ final class CanvasTab implements GraphCanvas.Host {
 
     /** Resets the view for another pipeline. */
     void reset() {
+        awaited = null;
         canvas.reset();
     }
 
@@ -109,6 +112,12 @@ final class CanvasTab implements GraphCanvas.Host {
         selection.set(element);
         canvas.reveal();
         canvas.requestFocus();
+    }
+
+    /** Selects the element now, or when the pipeline has been loaded. */
+    void selectOnceOpen(GraphElement element) {
+        awaited = element;
+        selectAwaited();
     }
 
     @Override
@@ -141,6 +150,13 @@ final class CanvasTab implements GraphCanvas.Host {
                                         PipelineSource::canUse,
                                         made -> onCreated.accept(made.name()))
                                 .sheet()));
+    }
+
+    private void selectAwaited() {
+        if (awaited != null && editor.draft.base().getValue() != null) {
+            select(editor.draft.now().graph().has(awaited) ? awaited : null);
+            awaited = null;
+        }
     }
 
     private int indexOfSelection(List<GraphElement> cards) {

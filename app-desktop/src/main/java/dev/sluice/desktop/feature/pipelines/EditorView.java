@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines;
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
 import dev.sluice.desktop.feature.pipelines.versions.ConflictSheet;
@@ -141,6 +142,11 @@ final class EditorView {
         note.set("");
         canvas.reset();
         canvasTab.setSelected(true);
+    }
+
+    void showSource(String id) {
+        canvasTab.setSelected(true);
+        canvas.selectOnceOpen(new GraphElement.Source(id));
     }
 
     List<Shortcut> shortcuts() {

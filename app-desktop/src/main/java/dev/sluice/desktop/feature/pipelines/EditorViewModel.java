@@ -155,7 +155,7 @@ final class EditorViewModel {
         var state = new CatalogApi.NewState(now.pipeline(), !now.active(), null);
         if (now.active()) {
             String consequence =
-                    "It will refuse new events, and hold new files until it is activated. To go on accepting events and only hold their delivery, pause it instead.";
+                    "It will refuse new events, fetch from no source, and hold new files until it is activated. To go on accepting events and only hold their delivery, pause it instead.";
             Runnable deactivate = () -> setState(state, "inactive: it refuses events and holds files");
             workspace.dialogs().confirmLoss("Deactivate " + now.name() + "?", consequence, "Deactivate", deactivate);
         } else {

@@ -133,6 +133,9 @@ public final class PipelinesScreen implements Screen {
         }
         if (place.pipeline() != null) {
             go(new CatalogScope.Pipeline(place.pipeline()));
+            if (place.source() != null) {
+                editorView.showSource(place.source());
+            }
             if (place.purpose() == Place.Purpose.SHOW_RECORDS) {
                 ResultsSheet.open(workspace, place.pipeline());
             }

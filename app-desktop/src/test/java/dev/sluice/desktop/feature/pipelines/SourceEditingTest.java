@@ -137,6 +137,7 @@ class SourceEditingTest {
         console.type("Time of day", "5:30");
         console.type("Time zone", "Europe/Berlin");
         console.sees("Next: ");
+        console.seesNo("1 problem");
         console.snapshot("source-schedule");
 
         assertThat(draft().at("/sources/sales")).isEqualTo(Json.read("""

@@ -1,5 +1,7 @@
 package dev.sluice.desktop.feature.files.receipt;
 
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
@@ -46,6 +48,14 @@ final class ReceiptFacts {
                     "Pipeline",
                     Formats.path(receipt.pipeline())
                             + (receipt.pipelineVersion() == null ? "" : ", version " + receipt.pipelineVersion()));
+        }
+        String source = receipt.source();
+        PipelineRef fetcher = receipt.pipeline();
+        if (source != null && fetcher != null && workspace.rights().may(Section.PIPELINES.route(), fetcher)) {
+            facts.put(
+                    "Fetched by",
+                    Buttons.link(
+                            "The source " + source, () -> workspace.navigator().go(Place.source(fetcher, source))));
         }
         String replaced = receipt.replaces();
         if (replaced != null) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.source.PipelineSource;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -21,7 +22,7 @@ public record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
         return new Callout(
                 Tone.INFO,
                 "The copy starts from version " + source.summary().version()
-                        + ", and delivers to the same targets until you change them. Failures and files are not copied.");
+                        + ", and delivers to the same targets until you change them. Sources, failures and files are not copied.");
     }
 
     @Override
@@ -31,6 +32,8 @@ public record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
 
     @Override
     public ObjectNode definition(String code, String name) {
-        return PipelineOrigin.named(code, name, (ObjectNode) source.definition());
+        // Two sources on one folder would move or delete each other's files.
+        return PipelineOrigin.named(code, name, (ObjectNode) source.definition())
+                .without(PipelineSource.KEY);
     }
 }

@@ -83,6 +83,10 @@ record SourceForm(
         type().stream()
                 .flatMap(type -> PipelineSource.settings(type).stream())
                 .forEach(setting -> inputs.getChildren().add(input(setting)));
+        // A problem of no single setting, such as having neither a table nor a query, goes under the first.
+        var general = new FieldErrorLabel(inputs);
+        inputs.getChildren().add(Math.min(1, inputs.getChildren().size()), general);
+        form.showErrorsAt(pointer::equals, general::show);
         inputs.setDisable(!isOpen());
         return inputs;
     }

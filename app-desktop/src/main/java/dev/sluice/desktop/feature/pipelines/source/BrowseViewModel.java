@@ -2,12 +2,10 @@ package dev.sluice.desktop.feature.pipelines.source;
 
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.source.SourceApi;
 import dev.sluice.domain.api.source.SourceApi.Item;
 import dev.sluice.domain.api.source.SourceApi.Listing;
 import dev.sluice.domain.model.name.ProjectRef;
-import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -70,14 +68,7 @@ public final class BrowseViewModel {
     }
 
     private Callable<Listing> list(String path) {
-        var request = new SourceApi.Browsing(project, connector, path.isEmpty() ? null : path);
-        return () -> {
-            try {
-                return workspace.api().call(SourceApi.BROWSE, request);
-            } catch (ApiException refused) {
-                // A loader repeats what may pass, and repeating a wrong password can lock the account.
-                throw new IOException(refused.getMessage(), refused);
-            }
-        };
+        return workspace.request(
+                SourceApi.BROWSE, new SourceApi.Browsing(project, connector, path.isEmpty() ? null : path));
     }
 }

@@ -98,8 +98,9 @@ public final class SourceStatusViewModel extends ObservableState {
             return "None yet";
         }
         String made = last.runs() == 0 ? "nothing new" : Formats.count(last.runs(), "run");
+        String more = last.comeBackAt() == null ? "" : " so far";
         String failed = last.runs() == 0 ? "failed" : "failed after " + made;
-        return Formats.time(last.endedAt()) + ", " + (last.error() == null ? made : failed);
+        return Formats.time(last.endedAt()) + ", " + (last.error() == null ? made + more : failed);
     }
 
     static String nextPull(SourceInfo info) {
