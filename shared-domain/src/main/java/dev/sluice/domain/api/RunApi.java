@@ -84,10 +84,20 @@ public final class RunApi {
         DUPLICATE,
         /** The run would write to more partitions than a target allows. */
         PARTITIONS,
+        /** A replacement has rows that may be records which a person has corrected, in another form. */
+        CORRECTIONS,
         /** Too many records failed. */
         FAILURES,
         /** A target or the object store was unavailable for too long. */
         OUTAGE
+    }
+
+    /** What becomes of the corrected records that the hold {@link Hold#CORRECTIONS} names. The file's rows are loaded either way. */
+    public enum CorrectionChoice implements LowerCaseCode {
+        /** They are other records than the file's rows, and are delivered too. */
+        KEEP,
+        /** The file's rows stand for them. */
+        DROP
     }
 
     /** How far a repeat or a replacement has come. */
@@ -295,11 +305,15 @@ public final class RunApi {
      * remembered for the pipeline, and so are {@code map} and {@code acceptColumns}. The others are for this run alone.
      *
      * @param resend for {@link #AGAIN}: whether targets that cannot take a delivery back get their records once more
+     * @param corrections for {@link #RESUME}: the answer to the hold {@link Hold#CORRECTIONS}
      */
     public record Restart(
-            String id, @Nullable JsonNode options, @Nullable Boolean resend) {
+            String id,
+            @Nullable JsonNode options,
+            @Nullable Boolean resend,
+            @Nullable CorrectionChoice corrections) {
         public Restart(String id, @Nullable JsonNode options) {
-            this(id, options, null);
+            this(id, options, null, null);
         }
     }
 

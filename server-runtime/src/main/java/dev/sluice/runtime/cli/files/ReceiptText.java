@@ -51,6 +51,10 @@ final class ReceiptText {
             details.addAll(ReadingText.choices(
                     question,
                     answer -> FileFlags.commandLine(List.of("sluice", "runs", "resume", receipt.runId()), answer)));
+        } else if (receipt.hold() == RunApi.Hold.CORRECTIONS) {
+            String resume = "sluice runs resume " + receipt.runId() + " --corrections ";
+            details.add("If the file's rows are the same records: " + resume + "drop");
+            details.add("If they are other records: " + resume + "keep");
         } else if (receipt.status() == RunApi.Status.HELD && receipt.hold() != RunApi.Hold.PIPELINE) {
             details.add("To go on: sluice runs resume " + receipt.runId()
                     + (question != null ? ", with that setting as a flag" : ""));

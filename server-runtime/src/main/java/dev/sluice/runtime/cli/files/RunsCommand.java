@@ -1,5 +1,6 @@
 package dev.sluice.runtime.cli.files;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
@@ -80,15 +81,12 @@ public final class RunsCommand {
             this.endpoint = endpoint;
         }
 
-        @Nullable
-        Boolean resend() {
-            return null;
-        }
+        abstract RunApi.Restart request(JsonNode options);
 
         @Override
         protected void run() throws InterruptedException {
-            var request = new RunApi.Restart(id, Json.tree(flags.options()), resend());
-            String runId = api().call(endpoint, request).runId();
+            String runId =
+                    api().call(endpoint, request(Json.tree(flags.options()))).runId();
             setExitStatus(new RunWatcher(terminal(), json).report(List.of(runId), wait));
         }
     }
@@ -98,8 +96,20 @@ public final class RunsCommand {
             description = "Go on with a held run, with the pipeline's current version and no failure limit.",
             footer = "  sluice runs resume 5d41402abc4b2a76b971 --date-order dmy --wait")
     static final class Resume extends Restart {
+        @Option(
+                names = "--corrections",
+                paramLabel = "keep|drop",
+                description =
+                        "For a replacement that is held over corrected records: keep them beside the file's rows, or drop them.")
+        RunApi.@Nullable CorrectionChoice corrections;
+
         Resume() {
             super(RunApi.RESUME);
+        }
+
+        @Override
+        RunApi.Restart request(JsonNode options) {
+            return new RunApi.Restart(id, options, null, corrections);
         }
     }
 
@@ -117,8 +127,8 @@ public final class RunsCommand {
         }
 
         @Override
-        Boolean resend() {
-            return resend;
+        RunApi.Restart request(JsonNode options) {
+            return new RunApi.Restart(id, options, resend, null);
         }
     }
 }

@@ -73,6 +73,52 @@ public record Correction(Metadata metadata, FailureLog.Source source, JsonNode o
         return corrected;
     }
 
+    /** The values that the person did not change. Of a row that was unreadable, all that they gave it. */
+    ObjectNode leftAlone() {
+        return original.isObject() ? record.deepCopy().without(changed().toList()) : record;
+    }
+
+    /**
+     * The correction for another file's form of this record. Where that file has changed a value too, its value wins if the
+     * row then passes. Empty if the row needs no correction.
+     */
+    Optional<Correction> forRow(Message row, Pipeline pipeline) {
+        JsonNode read = row.content().original();
+        if (!(row.content() instanceof Message.Parsed parsed)) {
+            return Optional.of(new Correction(metadata, source, read, record));
+        }
+        ObjectNode merged = with(
+                parsed.record(),
+                changed()
+                        .filter(name -> original.isObject()
+                                && comparable(read.path(name)).equals(comparable(original.path(name)))));
+        if (Verdict.of(row.withContent(new Message.Parsed(read, merged)).outcomes(pipeline)) == Verdict.FAILED) {
+            merged = with(parsed.record(), changed());
+        }
+        return Optional.of(new Correction(metadata, source, read, merged)).filter(Correction::changesRow);
+    }
+
+    /** A copy of the row with the person's values in these fields. */
+    private ObjectNode with(ObjectNode row, Stream<String> fields) {
+        ObjectNode copy = row.deepCopy();
+        fields.forEach(name -> {
+            if (record.has(name)) {
+                copy.set(name, record.get(name));
+            } else {
+                copy.remove(name);
+            }
+        });
+        return copy;
+    }
+
+    /** The fields that the person changed, added or removed. An export gives every value back as text, which is no change. */
+    private Stream<String> changed() {
+        return Stream.concat(original.propertyStream(), record.propertyStream())
+                .map(Map.Entry::getKey)
+                .distinct()
+                .filter(name -> !comparable(original.path(name)).equals(comparable(record.path(name))));
+    }
+
     /** The correction as a record of this run, for when the run's files have no such row. */
     Message toMessage(String runId, String messageId) {
         var moved = new Metadata(

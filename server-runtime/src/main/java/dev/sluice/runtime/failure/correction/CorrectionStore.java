@@ -36,6 +36,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -66,6 +67,9 @@ public final class CorrectionStore {
     private static final String USED_BY = "usedBy";
 
     private static final String CONTENT = "content";
+    /** By the id of a run that is to inherit it: its rows and content there, or nothing if a row of that run makes it needless. */
+    private static final String SUCCESSORS = "successors";
+
     private static final int ID_LENGTH = 32;
     private static final int PAGE = 100;
 
@@ -74,6 +78,8 @@ public final class CorrectionStore {
 
     /** Corrections that stood for no row, as records. {@code last} is null after the last page. */
     public record Unused(List<Message> records, @Nullable String last) {}
+
+    record Stored(String id, String origin, List<String> digests, Correction correction) {}
 
     public CorrectionStore(MongoDatabase database, Vault vault) {
         this.corrections = database.getCollection("corrections");
@@ -180,6 +186,14 @@ public final class CorrectionStore {
     public void inherit(String runId, String fromRunId, String loadId) {
         for (Document stored : corrections.find(eq(RUN, fromRunId))) {
             String id = id(runId, stored.getString(ORIGIN));
+            Document successor = stored.getEmbedded(List.of(SUCCESSORS, runId), Document.class);
+            stored.remove(SUCCESSORS);
+            if (successor != null && successor.isEmpty()) {
+                corrections.deleteOne(eq(id));
+                continue;
+            } else if (successor != null) {
+                stored.putAll(successor);
+            }
             stored.append("_id", id)
                     .append(RUN, runId)
                     .append(MESSAGE, id(loadId, id))
@@ -223,6 +237,40 @@ public final class CorrectionStore {
         corrections.deleteMany(eq(PIPELINE, pipelineId));
     }
 
+    /** Gives each correction once, though several of the runs may have a copy. */
+    void forEachOf(List<String> runIds, Consumer<Stored> action) {
+        Set<String> seen = new HashSet<>();
+        for (Document stored : corrections.find(in(RUN, runIds)).sort(Sorts.ascending(RUN, MESSAGE))) {
+            if (seen.add(stored.getString(ORIGIN))) {
+                action.accept(new Stored(
+                        stored.getString("_id"),
+                        stored.getString(ORIGIN),
+                        stored.getList(ROWS, String.class),
+                        open(stored)));
+            }
+        }
+    }
+
+    Optional<Correction> find(String id) {
+        return Optional.ofNullable(corrections.find(eq(id)).first()).map(this::open);
+    }
+
+    void forgetSuccessors(List<String> fromRunIds, String runId) {
+        corrections.updateMany(in(RUN, fromRunIds), unset(SUCCESSORS + "." + runId));
+    }
+
+    /** Has the run inherit {@code successor} in the place of a correction, or nothing if that is null. */
+    void setSuccessor(List<String> fromRunIds, String origin, String runId, @Nullable Correction successor) {
+        corrections.updateMany(
+                in("_id", fromRunIds.stream().map(from -> id(from, origin)).toList()),
+                set(SUCCESSORS + "." + runId, successor == null ? new Document() : content(successor)));
+    }
+
+    private Document content(Correction correction) {
+        return new Document(ROWS, List.of(digest(correction.original()), digest(correction.record())))
+                .append(CONTENT, vault.encrypt(Json.text(correction)));
+    }
+
     private List<String> messageIds(Bson filter) {
         return corrections
                 .find(filter)
@@ -239,8 +287,7 @@ public final class CorrectionStore {
                 setOnInsert(ORIGIN, origin),
                 set(PIPELINE, correction.metadata().pipelineId()),
                 exportRunId == null ? combine() : set(EXPORT, exportRunId),
-                set(ROWS, List.of(digest(correction.original()), digest(correction.record()))),
-                set(CONTENT, vault.encrypt(Json.text(correction))));
+                new Document("$set", content(correction)));
     }
 
     private Message applied(@Nullable Document stored, Message row, Pipeline pipeline) {
@@ -257,7 +304,7 @@ public final class CorrectionStore {
         return rows.stream().map(row -> digest(row.content().original())).toList();
     }
 
-    private String digest(JsonNode row) {
+    String digest(JsonNode row) {
         return vault.fingerprint(Correction.comparable(row));
     }
 

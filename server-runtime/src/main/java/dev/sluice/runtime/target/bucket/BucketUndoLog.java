@@ -103,6 +103,13 @@ record BucketUndoLog(BucketWriter writer, Supplier<Optional<Problem>> denial) im
     }
 
     @Override
+    public void passOnKept(Set<String> loads, String heir) {
+        LoadObjects objects = writer.objectsOf(loads);
+        objects.passOnKept(writer.objectsOf(Set.of(heir)));
+        objects.forget();
+    }
+
+    @Override
     public void forget(Set<String> loads) {
         writer.objectsOf(loads).forget();
     }

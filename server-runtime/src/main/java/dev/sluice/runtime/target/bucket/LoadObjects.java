@@ -37,6 +37,7 @@ final class LoadObjects {
     private static final String EXAMPLES = "examples";
 
     private final MongoCollection<Document> objects;
+    private final List<String> logs;
     private final Bson ofLoads;
 
     /** Its name is stored. */
@@ -80,6 +81,7 @@ final class LoadObjects {
 
     LoadObjects(MongoCollection<Document> objects, List<String> logs) {
         this.objects = objects;
+        this.logs = logs;
         this.ofLoads = Filters.in(LOG, logs);
     }
 
@@ -146,6 +148,13 @@ final class LoadObjects {
         objects.updateOne(
                 eq(entry.id()),
                 Updates.set(EXAMPLES, records.stream().map(Json::text).toList()));
+    }
+
+    /** {@code heir} is one load at the same location. */
+    void passOnKept(LoadObjects heir) {
+        objects.updateMany(
+                and(ofLoads, eq(STATE, State.KEPT.name())),
+                Updates.combine(Updates.set(LOG, heir.logs.getFirst()), Updates.set(STATE, State.WRITTEN.name())));
     }
 
     /** The objects that are still there count as those of events from now on. */

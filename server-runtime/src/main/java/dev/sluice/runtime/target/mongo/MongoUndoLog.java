@@ -38,6 +38,7 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
         implements UndoLog {
     private static final Duration STEP = Duration.ofSeconds(2);
     private static final int EXAMPLES = 10;
+    private static final int PASSED_ON_AT_ONCE = 10_000;
 
     private record Page(NoteEditor editor, List<NoteEntry> entries) {}
 
@@ -102,6 +103,29 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
     @Override
     public List<UndoApi.Row> kept(Set<String> loads, int from, int limit) throws InterruptedException {
         return call(target -> kept(target, target.scope().logs(loads), from, limit));
+    }
+
+    @Override
+    public void passOnKept(Set<String> loads, String heir) throws InterruptedException {
+        call(target -> {
+            NoteScope scope = target.scope();
+            Set<String> logs = scope.logs(loads);
+            String heirLog = scope.log(heir);
+            var rounds = new RoundLimit();
+            int from = 0;
+            for (List<NoteEntry> kept = notes.kept(logs, 0, PASSED_ON_AT_ONCE);
+                    !kept.isEmpty();
+                    kept = notes.kept(logs, from, PASSED_ON_AT_ONCE)) {
+                NoteEditor editor = notes.edit(scope);
+                editor.read(kept.stream().map(NoteEntry::position));
+                kept.forEach(entry -> editor.entry(heirLog, entry.position())
+                        .set(entry.write().settledAs(State.WRITTEN)));
+                from += editor.save() ? kept.size() : 0;
+                rounds.ended(-from);
+            }
+            notes.delete(logs);
+            return true;
+        });
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.sluice.runtime.target.postgres;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UndoApi.Action;
-import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.target.postgres.sql.CopyText;
 import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
 import dev.sluice.runtime.target.postgres.sql.GuardedChanges.Refusal;
 import dev.sluice.runtime.target.postgres.sql.RowFormat;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the rows that loads appended to a table without keys, or works out what that would do. */
 final class AppendedUndo {
@@ -54,20 +55,39 @@ final class AppendedUndo {
             BitSet staying = count(batches.get(i), addresses.get(i), kept, tallies.apply(batch.load()));
             if (!changes.isPreview()) {
                 Map<String, BitSet> blocks = released.computeIfAbsent(batch.load(), _ -> new HashMap<>());
-                int index = 0;
-                for (DeliveredRowBitmap.Span span : Json.read(notes.marks(batch), DeliveredRowBitmap.Span[].class)) {
-                    BitSet bits = blocks.computeIfAbsent(span.key(), _ -> new BitSet());
-                    for (int bit = span.first(); bit < span.first() + span.size(); bit++) {
-                        bits.set(bit, bits.get(bit) || !staying.get(index));
-                        index++;
-                    }
+                String marks = notes.marks(batch);
+                DeliveredRowBitmap.blocks(marks, index -> !staying.get(index))
+                        .forEach((key, bits) ->
+                                blocks.computeIfAbsent(key, _ -> new BitSet()).or(bits));
+                if (staying.isEmpty()) {
+                    notes.delete(batch);
+                } else {
+                    notes.keep(
+                            batch,
+                            staying.cardinality(),
+                            DeliveredRowBitmap.only(marks, staying),
+                            only(batch, staying));
                 }
-                notes.delete(batch);
             }
         }
         for (Map.Entry<String, Map<String, BitSet>> load : released.entrySet()) {
             new DeliveryLog(notes.sql(), notes.table()).release(load.getKey(), load.getValue());
         }
+    }
+
+    /** The content of a batch that has only these of its rows. */
+    private byte[] only(UndoTable.Batch batch, BitSet rows) throws SQLException {
+        List<List<@Nullable String>> lines = CopyText.read(notes.content(batch)).toList();
+        int first = lines.size() - batch.size();
+        List<List<@Nullable String>> chosen = new ArrayList<>();
+        if (first > 0) {
+            // The first line has the ids that the server gave.
+            chosen.add(rows.stream()
+                    .<@Nullable String>mapToObj(lines.getFirst()::get)
+                    .toList());
+        }
+        rows.stream().forEach(index -> chosen.add(lines.get(first + index)));
+        return CopyText.write(chosen);
     }
 
     /** Returns the indexes of the rows that stay. */

@@ -1,14 +1,17 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +56,35 @@ final class DeliveredRowBitmap {
         return spans;
     }
 
+    /** By the keys of their blocks, the bits of the chosen rows. {@code marks} are spans as JSON, and rows count from zero. */
+    static Map<String, BitSet> blocks(String marks, IntPredicate chosen) {
+        Map<String, BitSet> blocks = new HashMap<>();
+        int index = 0;
+        for (Span span : Json.read(marks, Span[].class)) {
+            BitSet bits = blocks.computeIfAbsent(span.key(), _ -> new BitSet());
+            for (int bit = span.first(); bit < span.first() + span.size(); bit++) {
+                if (chosen.test(index++)) {
+                    bits.set(bit);
+                }
+            }
+        }
+        return blocks;
+    }
+
+    /** The marks of only these rows. */
+    static String only(String marks, BitSet rows) {
+        List<Span> chosen = new ArrayList<>();
+        int start = 0;
+        for (Span span : Json.read(marks, Span[].class)) {
+            BitSet own = rows.get(start, start + span.size());
+            for (int from = own.nextSetBit(0); from >= 0; from = own.nextSetBit(own.nextClearBit(from))) {
+                chosen.add(new Span(span.key(), span.first() + from, own.nextClearBit(from) - from));
+            }
+            start += span.size();
+        }
+        return Json.text(chosen);
+    }
+
     /** Returns false if the row was delivered before. */
     boolean add(int bit, @Nullable String load) {
         if (delivered.get(bit)) {
@@ -76,6 +108,14 @@ final class DeliveredRowBitmap {
         rows.and(own);
         own.andNot(rows);
         delivered.andNot(rows);
+    }
+
+    /** Counts those of the rows that the load delivered as delivered by its heir. */
+    void passOn(BitSet rows, String load, String heir) {
+        BitSet own = byLoad.getOrDefault(load, new BitSet());
+        rows.and(own);
+        own.andNot(rows);
+        byLoad.computeIfAbsent(heir, _ -> new BitSet()).or(rows);
     }
 
     /** Lets all rows be delivered again but those of these loads. */

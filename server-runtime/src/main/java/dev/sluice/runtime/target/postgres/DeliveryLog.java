@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -87,11 +88,20 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
 
     /** Lets rows of a load be delivered again. {@code rows} are their bits, by the keys of their blocks. */
     void release(String load, Map<String, BitSet> rows) throws SQLException {
+        change(rows, (bitmap, bits) -> bitmap.release(bits, load));
+    }
+
+    /** Counts rows of a load as another's. */
+    void passOn(String load, String heir, Map<String, BitSet> rows) throws SQLException {
+        change(rows, (bitmap, bits) -> bitmap.passOn(bits, load, heir));
+    }
+
+    private void change(Map<String, BitSet> rows, BiConsumer<DeliveredRowBitmap, BitSet> change) throws SQLException {
         Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
         lock(rows.keySet().stream().collect(Collectors.toMap(key -> key, _ -> DeliveredRowBitmap.EMPTY)))
                 .forEach((key, entry) -> {
                     var bitmap = new DeliveredRowBitmap(entry);
-                    bitmap.release(Objects.requireNonNull(rows.get(key)), load);
+                    change.accept(bitmap, Objects.requireNonNull(rows.get(key)));
                     bitmaps.put(key, bitmap);
                 });
         writeBitmaps(bitmaps);

@@ -97,6 +97,23 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     @Override
+    public void passOnKept(Set<String> loads, String heir) throws InterruptedException {
+        with(notes -> {
+            if (hasNotes(notes, loads)) {
+                lock(notes);
+                for (UndoTable.Batch batch : notes.allBatches(loads)) {
+                    new DeliveryLog(notes.sql(), notes.table())
+                            .passOn(batch.load(), heir, DeliveredRowBitmap.blocks(notes.marks(batch), _ -> true));
+                    notes.passOn(batch, heir);
+                }
+                notes.deleteResults(loads);
+            }
+            notes.sql().commit();
+            return true;
+        });
+    }
+
+    @Override
     public void forget(Set<String> loads) throws InterruptedException {
         with(notes -> {
             if (hasNotes(notes, loads)) {

@@ -39,6 +39,11 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
     // A dump and restore gives rows new transaction ids, and the ids in rows repeat after 2^32.
     private static final String XID_HOLDS =
             "xmin::text::bigint = xid % 4294967296 AND txid_snapshot_xmax(txid_current_snapshot()) - xid < 1e9";
+    // A note that is rewritten gets a new xid, by which the test above goes, and keeps that of its rows in "earlier".
+    private static final String ROWS_TXID = "coalesce(earlier::bigint, xid)";
+    private static final String ROWS_XID = "(" + ROWS_TXID + " % 4294967296)::text::xid";
+    private static final String REWRITTEN =
+            "earlier = " + ROWS_TXID + ", xid = CASE WHEN " + XID_HOLDS + " THEN txid_current() END";
 
     /**
      * The note of the rows that one statement appended, or of the keys that one transaction wrote.
@@ -155,7 +160,8 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
 
     /** The SQL for the transactions that appended rows to the table. Its parameter is the table's name. */
     String appendingTransactions() {
-        return "SELECT xmin FROM " + quoted() + " WHERE target = ? AND key LIKE '" + BATCH + "% []' AND " + XID_HOLDS;
+        return "SELECT " + ROWS_XID + " FROM " + quoted() + " WHERE target = ? AND key LIKE '" + BATCH + "% []' AND "
+                + XID_HOLDS;
     }
 
     /** The rows that a batch appended, or its keys. */
@@ -183,6 +189,29 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
     void markDone(Batch batch) throws SQLException {
         sql.update(
                 "UPDATE " + quoted() + " SET done = true" + ROW, table.name(), BATCH + scope(batch.load()), batch.id());
+    }
+
+    /** Ends a batch of appended rows of which some stay. The marks and the content are of those alone. */
+    void keep(Batch batch, int size, String marks, byte[] content) throws SQLException {
+        sql.update(
+                "UPDATE " + quoted() + " SET done = true, size = ?, written = ?, content = ?, " + REWRITTEN + ROW,
+                size,
+                marks,
+                compress(content),
+                table.name(),
+                BATCH + scope(batch.load()),
+                batch.id());
+    }
+
+    /** Makes a batch of appended rows an open one of another load. */
+    void passOn(Batch batch, String heir) throws SQLException {
+        sql.update(
+                "UPDATE " + quoted() + " SET done = false, key = ?, load = ?, " + REWRITTEN + ROW,
+                BATCH + scope(heir),
+                heir,
+                table.name(),
+                BATCH + scope(batch.load()),
+                batch.id());
     }
 
     void delete(Batch batch) throws SQLException {
@@ -237,8 +266,11 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
     /** As many batches as it takes to have that many rows. */
     private List<Batch> batches(Set<String> loads, String condition, long rows) throws SQLException {
         return sql.query(
-                "SELECT * FROM (SELECT load, arrived, CASE WHEN " + XID_HOLDS + " THEN xmin END, size, note,"
-                        + " sum(size) OVER (ORDER BY xid DESC, arrived DESC, key) AS total FROM " + quoted() + OF_LOADS
+                "SELECT * FROM (SELECT load, arrived, CASE WHEN " + XID_HOLDS
+                        + " AND txid_snapshot_xmax(txid_current_snapshot()) - " + ROWS_TXID + " < 1e9 THEN " + ROWS_XID
+                        + " END, size, note,"
+                        + " sum(size) OVER (ORDER BY " + ROWS_TXID + " DESC, arrived DESC, key) AS total FROM "
+                        + quoted() + OF_LOADS
                         + condition
                         + ") AS batches WHERE total - size < ? ORDER BY total",
                 row -> new Batch(row.getString(1), row.getString(2), row.getString(3), row.getInt(4), row.getString(5)),

@@ -62,6 +62,12 @@ public interface UndoLog {
     /** The rows that {@link #takeBack} has kept, in a fixed order. */
     List<UndoApi.Row> kept(Set<String> loads, int from, int limit) throws InterruptedException;
 
+    /**
+     * For a place without keys, where the loads have been taken back. The rows that were kept become those of {@code heir},
+     * as they were first written, so that taking it back judges them anew. The loads are forgotten. It can be repeated.
+     */
+    void passOnKept(Set<String> loads, String heir) throws InterruptedException;
+
     /** Deletes the notes and the earlier values. The loads' rows stay, and count as those of events from then on. */
     void forget(Set<String> loads) throws InterruptedException;
 }

@@ -7,6 +7,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.question.QuestionPrompt;
 import dev.sluice.desktop.ui.question.QuestionSheet;
+import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.json.Json;
@@ -18,7 +19,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 
-/** What a held run asks of the user: an answer about its file, or what to do with a file that was loaded before. */
+/** What a held run asks of the user: an answer about its file, or what to do with a file that was loaded before or with corrected records. */
 final class HoldView extends VBox {
     private final Workspace workspace;
     private final ReceiptsViewModel model;
@@ -27,6 +28,7 @@ final class HoldView extends VBox {
     private final Button answer;
     private final Hyperlink earlier;
     private final FlowPane duplicateChoices;
+    private final FlowPane correctionChoices;
 
     HoldView(Workspace workspace, ReceiptsViewModel model) {
         this.workspace = workspace;
@@ -42,24 +44,35 @@ final class HoldView extends VBox {
                 Buttons.primary("Skip it", withReceipt(model::skipDuplicate)),
                 Buttons.plain("Load it a second time…", withReceipt(model::loadDuplicate)),
                 earlier);
+        correctionChoices = new FlowPane(
+                8,
+                8,
+                Buttons.plain("Other records: load both", withReceipt(model::keepCorrections)),
+                Buttons.plain("The same: use the file's rows…", withReceipt(model::dropCorrections)));
         disableProperty().bind(model.asking.busy);
-        getChildren().addAll(title, detail, answer, duplicateChoices);
+        getChildren().addAll(title, detail, answer, duplicateChoices, correctionChoices);
     }
 
     static boolean asks(Receipt receipt) {
-        return RunLabels.question(receipt) != null || RunLabels.isDuplicate(receipt);
+        return RunLabels.question(receipt) != null
+                || RunLabels.isDuplicate(receipt)
+                || receipt.hold() == Hold.CORRECTIONS;
     }
 
     void show(Receipt receipt) {
         Question question = RunLabels.question(receipt);
         Layouts.show(this, asks(receipt));
         Layouts.show(answer, question != null);
-        Layouts.show(duplicateChoices, question == null);
+        Layouts.show(duplicateChoices, RunLabels.isDuplicate(receipt));
+        Layouts.show(correctionChoices, receipt.hold() == Hold.CORRECTIONS);
         Layouts.show(earlier, receipt.duplicateOf() != null);
         if (question != null) {
             title.setText(question.title());
             detail.setText(RunLabels.holdDetail(receipt));
             answer.setText(QuestionPrompt.openingVerb(question));
+        } else if (receipt.hold() == Hold.CORRECTIONS) {
+            title.setText(RunLabels.SAME_RECORDS);
+            detail.setText(receipt.reason());
         } else {
             title.setText(RunLabels.LOADED_BEFORE);
             detail.setText(RunLabels.duplicateDetail(receipt));

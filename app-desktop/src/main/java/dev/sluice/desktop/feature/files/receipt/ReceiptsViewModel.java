@@ -195,6 +195,20 @@ public final class ReceiptsViewModel extends ObservableState {
                         () -> resumeDuplicate(receipt, null));
     }
 
+    void keepCorrections(Receipt receipt) {
+        choose(receipt, RunApi.CorrectionChoice.KEEP);
+    }
+
+    void dropCorrections(Receipt receipt) {
+        workspace
+                .dialogs()
+                .confirmLoss(
+                        "Use the file's rows?",
+                        "The corrected records that the receipt names are not loaded. One that the file does not have is then missing from the targets.",
+                        "Use the file's rows",
+                        () -> choose(receipt, RunApi.CorrectionChoice.DROP));
+    }
+
     void resumeUndo(Receipt receipt) {
         workspace.perform(
                 workspace.request(UndoApi.START, new RunApi.OfRun(receipt.runId())),
@@ -208,6 +222,11 @@ public final class ReceiptsViewModel extends ObservableState {
 
     private void resumeDuplicate(Receipt receipt, @Nullable JsonNode options) {
         var request = new RunApi.Restart(receipt.runId(), options);
+        asking.send(workspace.request(RunApi.RESUME, request), "The run did not go on", _ -> refresh());
+    }
+
+    private void choose(Receipt receipt, RunApi.CorrectionChoice choice) {
+        var request = new RunApi.Restart(receipt.runId(), null, null, choice);
         asking.send(workspace.request(RunApi.RESUME, request), "The run did not go on", _ -> refresh());
     }
 

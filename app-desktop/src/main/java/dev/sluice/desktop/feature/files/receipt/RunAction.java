@@ -52,7 +52,11 @@ enum RunAction {
                         && status != Status.UNDOING
                         && rights.may(ResultApi.LATEST, run.pipeline());
             case OPEN_PIPELINE -> run.hold() == Hold.PIPELINE && rights.may(Section.PIPELINES.route(), run.pipeline());
-            case RESUME -> status == Status.HELD && run.hold() != Hold.PIPELINE && run.hold() != Hold.DUPLICATE;
+            case RESUME ->
+                status == Status.HELD
+                        && run.hold() != Hold.PIPELINE
+                        && run.hold() != Hold.DUPLICATE
+                        && run.hold() != Hold.CORRECTIONS;
             case REPORT -> wasLoaded && run.open() > 0 && !status.isActive() && status != Status.UNDOING;
             case CANCEL -> status.isActive() || status == Status.HELD;
             case CANCEL_UNDO -> status == Status.UNDOING && RunLabels.isUndoPaused(run);

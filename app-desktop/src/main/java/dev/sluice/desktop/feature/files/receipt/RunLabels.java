@@ -23,6 +23,7 @@ import org.kordamp.ikonli.feather.Feather;
 /** The texts, icons and colours of file runs. */
 public final class RunLabels {
     static final String LOADED_BEFORE = "This was loaded before";
+    static final String SAME_RECORDS = "Are these the records that were corrected before?";
 
     private RunLabels() {}
 
@@ -187,6 +188,9 @@ public final class RunLabels {
         }
         if (isDuplicate(receipt)) {
             return LOADED_BEFORE;
+        }
+        if (receipt.hold() == Hold.CORRECTIONS) {
+            return SAME_RECORDS;
         }
         if (receipt.replacedBy() != null) {
             return "Replaced by a corrected file";

@@ -55,7 +55,7 @@ final class RepeatViewModel extends ObservableState {
     }
 
     void runAgain(@Nullable JsonNode options, Runnable onStarted) {
-        var request = new RunApi.Restart(run.runId(), options, resend.get());
+        var request = new RunApi.Restart(run.runId(), options, resend.get(), null);
         submission.send(workspace.request(RunApi.AGAIN, request), _ -> onStarted.run());
     }
 

@@ -1,10 +1,13 @@
 package dev.sluice.runtime.source.files.load;
 
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.runtime.failure.correction.CorrectionPairing;
+import dev.sluice.runtime.failure.correction.CorrectionStore;
 import dev.sluice.runtime.source.files.run.Repeat;
 import dev.sluice.runtime.source.files.run.RepeatRules;
 import dev.sluice.runtime.source.files.run.RepeatStore;
@@ -28,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +40,8 @@ import java.util.stream.Stream;
  */
 final class RepeatCheck implements FailureRecorder {
     private static final String UNCHANGED = " Nothing has been changed.";
+
+    private static final int MOST_NAMED = 10;
 
     private final RepeatRunner.Services services;
     private final RunLoader loader;
@@ -79,8 +85,14 @@ final class RepeatCheck implements FailureRecorder {
         if (toReplace.isPresent()) {
             var _ = replaceable(toReplace.get());
         }
-        TargetWriter.Opener checking = (version, target) ->
-                (deliveries, _) -> runner.targets().open(version, target).check(deliveries);
+        var partitions = new PartitionCheck(loader);
+        if (lease.progress().hasBegun()) {
+            partitions.readAll();
+        }
+        TargetWriter.Opener checking = (version, target) -> (deliveries, _) -> {
+            deliveries.forEach(delivery -> partitions.count(delivery.deliveryId(), delivery.data()));
+            return runner.targets().open(version, target).check(deliveries);
+        };
         RunOutcome outcome = loader.loadAll(new BatchRunner(checking, this, (_, _, _) -> {}, (_, batch) -> batch));
         if (outcome.hold() == Hold.FAILURES) {
             throw heldByFailures();
@@ -88,6 +100,7 @@ final class RepeatCheck implements FailureRecorder {
         if (!outcome.status().hasEnded() || outcome.status() == Status.CANCELLED) {
             throw new EarlyStop(outcome);
         }
+        partitions.holdIfTooMany();
         lease.refresh();
         lease.stopIfDue();
         if (toReplace.isPresent()) {
@@ -125,7 +138,7 @@ final class RepeatCheck implements FailureRecorder {
                 });
     }
 
-    private void repeat(Repeat.Before before, RunOutcome outcome) throws EarlyStop, InterruptedException {
+    private void repeat(Repeat.Before before, RunOutcome outcome) throws IOException, EarlyStop, InterruptedException {
         RepeatRules rules = services.rules();
         Function<Optional<String>, Optional<String>> whyUnsafe =
                 why -> rules.whyUnsafe(run, before, run.optionsWithAnswers(), pipeline, why);
@@ -153,10 +166,16 @@ final class RepeatCheck implements FailureRecorder {
                         + ". Records that a target has had are skipped and stay as they were.")
                 .stream()
                 .toList();
-        lease.change(now -> new RepeatStore(runs).passCheck(now, otherRows, permanent.isEmpty(), notes));
+        if (otherRows) {
+            pairCorrections(run);
+        }
+        List<Repeat.Stayed> outOfReach =
+                permanent.isEmpty() ? services.reporter().outOfReach(run) : List.of();
+        lease.change(now ->
+                new RepeatStore(runs).passCheck(now, otherRows, otherIds, permanent.isEmpty(), notes, outOfReach));
     }
 
-    private void replace(String runId, RunOutcome outcome) throws EarlyStop, InterruptedException {
+    private void replace(String runId, RunOutcome outcome) throws IOException, EarlyStop, InterruptedException {
         if (outcome.reason() != null) {
             throw rejected(outcome.reason() + " The run " + runId + " stays as it is.");
         }
@@ -165,6 +184,7 @@ final class RepeatCheck implements FailureRecorder {
             holdIfWorse(replaced.progress().counts());
             Optional<String> why = whyPermanent(replaced);
             requireReplaceable(replaced, why);
+            pairCorrections(replaced);
             List<String> notes = why
                     .map(cause -> "The run " + runId + " cannot be taken back, because " + cause
                             + ". Its rows stay unless this run writes their keys.")
@@ -174,6 +194,38 @@ final class RepeatCheck implements FailureRecorder {
                     .takePlace(now, replaced, why.isEmpty(), notes)
                     .or(() -> runs.reread(now)));
         }
+    }
+
+    /** Holds the run if a target without keys might get a corrected record in two forms, until a person has chosen. */
+    private void pairCorrections(Run earlier) throws IOException, EarlyStop {
+        CorrectionStore store = services.failures().corrections();
+        List<String> from = Stream.concat(earlier.repeat().inherits().stream(), Stream.of(earlier.id()))
+                .toList();
+        if (!store.anyOf(from)) {
+            return;
+        }
+        var pairing = new CorrectionPairing(store, from);
+        new RowScan(loader).readAll(rows -> rows.forEach(pairing::offer));
+        List<CorrectionPairing.Doubt> doubts = pairing.doubts();
+        RunApi.CorrectionChoice choice = run.repeat().corrections();
+        if (choice == null && !doubts.isEmpty() && !RepeatRules.isKeyed(pipeline)) {
+            throw new EarlyStop(RunOutcome.held(Hold.CORRECTIONS, describe(doubts)));
+        }
+        pairing.saveFor(run.id(), pipeline, choice == RunApi.CorrectionChoice.DROP);
+    }
+
+    private static String describe(List<CorrectionPairing.Doubt> doubts) {
+        return String.format(
+                Locale.ROOT,
+                "Records that a person has corrected may be in the file in another form, and would then be loaded twice: %,d. They are %s%s.%s",
+                doubts.size(),
+                doubts.stream()
+                        .limit(MOST_NAMED)
+                        .map(doubt -> doubt.corrected()
+                                + (doubt.likeliest() == null ? "" : " (like " + doubt.likeliest() + ")"))
+                        .collect(Collectors.joining(", ")),
+                doubts.size() > MOST_NAMED ? " and more" : "",
+                UNCHANGED);
     }
 
     private Run replaceable(String runId) throws EarlyStop {

@@ -9,6 +9,8 @@ import dev.sluice.runtime.source.files.run.Repeat;
 import dev.sluice.runtime.source.files.run.RepeatStore;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.undo.LoadPlace;
+import dev.sluice.runtime.source.files.undo.LoadRemover;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.Batch;
 import dev.sluice.runtime.work.BatchPolicy;
@@ -35,6 +37,8 @@ final class RepeatLoad implements FailureRecorder {
     private final boolean hasCorrections;
     private final Predicate<MessageId> readBefore;
 
+    private final KeptRowPairing keptRows = new KeptRowPairing();
+
     RepeatLoad(CorrectionStore corrections, RunLoader loader) {
         this.corrections = corrections;
         this.loader = loader;
@@ -48,9 +52,19 @@ final class RepeatLoad implements FailureRecorder {
                 : RowIds.upTo(before.progress(), run, loader.services().store());
     }
 
-    /** Returns with the run in its last phase. */
-    void loadAll() throws IOException, EarlyStop {
-        RunOutcome outcome = loader.loadAll(new BatchRunner(runner.targets(), this, this::count, runner.loads()));
+    /** Returns with the run in its last phase. The arguments are those of {@link KeptRowPairing#pair}. */
+    void loadAll(List<LoadRemover.Removal> removals, List<LoadPlace> now)
+            throws IOException, EarlyStop, InterruptedException {
+        keptRows.pair(
+                removals,
+                now,
+                loader,
+                rows -> hasCorrections
+                        ? corrections.preview(
+                                List.of(run.id()), rows, loader.pipeline().pipeline())
+                        : rows);
+        RunOutcome outcome =
+                loader.loadAll(new BatchRunner(keptRows.skipping(runner.targets()), this, this::count, runner.loads()));
         if (!outcome.status().hasEnded() || outcome.status() == Status.CANCELLED) {
             throw new EarlyStop(outcome);
         }
@@ -115,9 +129,10 @@ final class RepeatLoad implements FailureRecorder {
                 ? List.of()
                 : List.of(String.format(
                         Locale.ROOT,
-                        "Records that a person had corrected were kept, although no row equals them. If the file corrects them in another way, targets without keyFields have both: %,d.",
+                        "Records that a person had corrected were kept, although the file has no row for them: %,d.",
                         kept));
-        lease.change(now -> new RepeatStore(loader.services().store()).beginFinish(now, loaded, notes));
+        lease.change(
+                now -> new RepeatStore(loader.services().store()).beginFinish(now, loaded, notes, keptRows.unpaired()));
     }
 
     private String loadId() {

@@ -63,17 +63,26 @@ public final class RepeatRunner {
 
     RunOutcome run() throws IOException {
         try {
-            if (repeat().phase() == Phase.CHECK) {
+            // A run that is resumed may have another version of the pipeline than the one that was checked.
+            boolean checkedNow = repeat().phase() == Phase.CHECK;
+            if (checkedNow) {
                 new RepeatCheck(services, loader).pass();
             }
             while (repeat().phase() == Phase.CLEAR) {
                 clear();
             }
             if (repeat().phase() == Phase.LOAD) {
-                new RepeatLoad(services.failures().corrections(), loader).loadAll();
+                if (!checkedNow) {
+                    new PartitionCheck(loader).readAll();
+                }
+                List<LoadRemover.Removal> cleared = repeat().takesBack() && repeat().otherIds()
+                        ? takeBack(superseded(), place -> !place.isKeyed())
+                        : List.of();
+                new RepeatLoad(services.failures().corrections(), loader)
+                        .loadAll(cleared, services.remover().places(pipeline));
             }
             finish();
-            return RunOutcome.ofFinished(lease.run());
+            return RunOutcome.ofRepeated(lease.run());
         } catch (EarlyStop early) {
             return early.outcome;
         } catch (ProblemException e) {
@@ -93,11 +102,12 @@ public final class RepeatRunner {
         }
         List<String> notes = List.of();
         if (repeat().takesBack()) {
+            inheritFromUndo();
             lease.refresh();
             List<RunLoads.Entry> earlier = lease.run().loads().notTakenBack();
             await(() -> !services.loads().isAnyExportAtWork(id, earlier)
                     && services.failures().archive(pipeline.ids(), id, "The run " + id + " was run again."));
-            notes = takeBack(earlier, place -> !isUpdatedInPlace(place));
+            notes = unnoted(takeBack(earlier, place -> !isUpdatedInPlace(place)));
             forgetDeliveries();
             lease.refresh();
             if (!earlier.containsAll(lease.run().loads().live())) {
@@ -154,46 +164,75 @@ public final class RepeatRunner {
 
     private void finish() throws EarlyStop, InterruptedException {
         if (repeat().takesBack()) {
-            List<RunLoads.Entry> earlier =
-                    lease.run().loads().superseded(lease.run().id());
-            List<String> notes = takeBack(earlier, LoadPlace::isKeyed);
-            lease.change(run -> store.addNotes(run, notes));
+            List<RunLoads.Entry> earlier = superseded();
+            // The places that were cleared only give their counts again.
+            List<LoadRemover.Removal> removals = takeBack(earlier, _ -> true);
+            List<LoadRemover.Removal> withKept = removals.stream()
+                    .filter(removal -> removal.result().kept() > 0)
+                    .toList();
+            List<Repeat.Stayed> stayed = withKept.stream()
+                    .map(removal -> new Repeat.Stayed(
+                            removal.place().isKeyed() ? Repeat.Stayed.Cause.KEPT_KEYED : Repeat.Stayed.Cause.KEPT,
+                            removal.place().log().place(),
+                            removal.result().kept()))
+                    .toList();
+            lease.change(run -> store.addStayed(run, stayed, unnoted(removals)));
+            inheritKept(withKept.stream().map(LoadRemover.Removal::place).toList());
             services.loads().markTakenBack(lease.run().id(), earlier);
+        }
+    }
+
+    /** The loads that the new one takes the place of. Its heir is there only if the last phase is being done again. */
+    private List<RunLoads.Entry> superseded() {
+        Run run = lease.run();
+        return run.loads().superseded(run.id()).stream()
+                .filter(load -> !load.id().equals(run.loads().heirId(run.id())))
+                .toList();
+    }
+
+    /** A run that is loaded anew after an undo answers again for the rows that the undo kept. */
+    private void inheritFromUndo() throws InterruptedException {
+        RunLoads.Undo undo = lease.run().loads().undo();
+        Repeat.Before before = repeat().before();
+        if (undo != null
+                && before != null
+                && before.status() == Status.UNDONE
+                && undo.view().kept() > 0) {
+            inheritKept(services.remover().places(pipeline.id(), undo.loads()));
+        }
+    }
+
+    /** Makes the rows that were kept in places without keys the run's own, so that no later load doubles them unawares. */
+    private void inheritKept(List<LoadPlace> places) throws InterruptedException {
+        String heir = lease.run().loads().heirId(lease.run().id());
+        for (LoadPlace place : places) {
+            if (!place.isKeyed()) {
+                lease.change(run -> store.addHeir(run, new RunLoads.Entry(heir, place.version())));
+                place.log().passOnKept(place.loads(), heir);
+            }
         }
     }
 
     /** Whether the current version writes there, by the same keys. */
     private boolean isUpdatedInPlace(LoadPlace place) {
-        return place.isKeyed()
-                && services
-                        .remover()
-                        .places(pipeline.id(), List.of(new RunLoads.Entry("", pipeline.version())))
-                        .stream()
-                        .anyMatch(now ->
-                                now.target().connector().equals(place.target().connector())
-                                        && now.log().place().equals(place.log().place())
-                                        && now.target()
-                                                .options()
-                                                .keys()
-                                                .equals(place.target().options().keys()));
+        return place.isKeyed() && services.remover().places(pipeline).stream().anyMatch(place::isSameAs);
     }
 
-    /** Returns notes on the rows that had to stay. */
-    private List<String> takeBack(List<RunLoads.Entry> loads, Predicate<LoadPlace> where)
+    private List<LoadRemover.Removal> takeBack(List<RunLoads.Entry> loads, Predicate<LoadPlace> where)
             throws EarlyStop, InterruptedException {
         List<LoadRemover.Removal> removals =
                 services.remover().takeBack(pipeline.id(), loads, where, _ -> stopIfAsked());
-        if (removals.stream().anyMatch(removal -> removal.result().unnoted() != null)) {
+        if (!unnoted(removals).isEmpty()) {
             lease.change(store::markNotNoted);
         }
+        return removals;
+    }
+
+    /** Notes on the rows that a target could not note. */
+    private static List<String> unnoted(List<LoadRemover.Removal> removals) {
         return removals.stream()
-                .filter(removal ->
-                        removal.result().kept() > 0 || removal.result().unnoted() != null)
-                .map(removal -> removal.result().unnoted() != null
-                        ? "The earlier load was not taken back. "
-                                + removal.result().unnoted()
-                        : Repeat.keptRowNote(
-                                removal.place().log().place(), removal.result().kept()))
+                .flatMap(removal -> Stream.ofNullable(removal.result().unnoted()))
+                .map(why -> "The earlier load was not taken back. " + why)
                 .toList();
     }
 

@@ -55,15 +55,14 @@ record RunLoader(
 
     RunOutcome loadAll() throws IOException {
         try {
-            duplicates()
-                    .holdBulkUpload(
-                            lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
-            new PartitionCheck(services, lease, pipeline)
-                    .run(lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
+            duplicates().holdBulkUpload(plan());
+            // A repeat counts its partitions while it checks.
+            if (lease.run().repeat().phase() == null) {
+                new PartitionCheck(this).readAll();
+            }
             for (Optional<ObjectVersion> next = nextObject(); next.isPresent(); next = nextObject()) {
                 lease.stopIfDue();
-                ReadPlan plan =
-                        lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied);
+                ReadPlan plan = plan();
                 LastFile last = load(next.get(), plan);
                 Checkpoint after = lease.progress().afterObject(next.get().size());
                 if (lease.run().bulk()
@@ -77,6 +76,11 @@ record RunLoader(
         } catch (EarlyStop early) {
             return early.outcome;
         }
+    }
+
+    /** How to read the current object. */
+    ReadPlan plan() {
+        return lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied);
     }
 
     private DuplicateCheck duplicates() {
@@ -172,12 +176,7 @@ record RunLoader(
         try (var sender = new BatchSender(services, lease, pipeline, file)) {
             RowBatch batch = batches.next(reader::bytesRead);
             if (!lease.isChecking() && (batch != null || batches.damage().isEmpty())) {
-                duplicates()
-                        .beforeDelivering(
-                                source,
-                                lease.run()
-                                        .readPlan(pipeline.pipeline(), history)
-                                        .withImplied(implied));
+                duplicates().beforeDelivering(source, plan());
             }
             for (; batch != null; batch = batches.next(reader::bytesRead)) {
                 sender.add(batch);

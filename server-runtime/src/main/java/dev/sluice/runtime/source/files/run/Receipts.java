@@ -218,7 +218,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, Di
                 run.undo(),
                 question == null ? null : question.columns(),
                 question,
-                Stream.of(run.notes(), run.repeat().notes(), diskNotes(run))
+                Stream.of(run.notes(), run.repeat().allNotes(), diskNotes(run))
                         .flatMap(List::stream)
                         .toList(),
                 execution.pipelineVersion(),

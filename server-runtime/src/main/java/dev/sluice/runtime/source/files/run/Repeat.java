@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param takesBack whether the earlier loads can be taken back. It is settled when the check has passed
  * @param inherits the runs whose rows this one no longer reads, until it has archived their failures and taken over their
  *     corrections. The run itself is among them if it now finds other rows
- * @param notes for the receipt, about the latest repeat, and about the rows that any has kept
+ * @param notes for the receipt, about the latest repeat
+ * @param stayed the earlier rows that repeats could not take back
+ * @param otherIds whether rows that stay in a target without keys have other ids than the run's rows have now, so that
+ *     the target cannot tell them for repeats
+ * @param corrections what a person has chosen for the corrected records that cannot be paired with a row
  */
 public record Repeat(
         @Nullable Phase phase,
@@ -36,10 +41,49 @@ public record Repeat(
         boolean takesBack,
         List<String> inherits,
         Series series,
-        List<String> notes) {
+        List<String> notes,
+        List<Stayed> stayed,
+        boolean otherIds,
+        RunApi.@Nullable CorrectionChoice corrections) {
     public static final Repeat NONE = replacing(null);
 
-    private static final String KEPT_ROWS = "Rows of the earlier load that stay in ";
+    public Repeat {
+        stayed = Objects.requireNonNullElse(stayed, List.of());
+    }
+
+    /** Rows of an earlier load that are still there. {@code place} is for people. */
+    public record Stayed(Cause cause, String place, long rows) {
+        public enum Cause {
+            /** They were kept in a target without keys. They are still the run's, so the next repeat or undo looks at them anew. */
+            KEPT,
+            /** Of those, the ones that the new load may have doubled, or could not correct. */
+            UNPAIRED,
+            /** They were kept in a target with keys, where no load doubles them. They belong to no load any more. */
+            KEPT_KEYED,
+            /** The connector, which is the place, does not lead to them. */
+            OUT_OF_REACH
+        }
+
+        /** Whether no load has them any more, so that later repeats, replacements and undos go on telling of them. */
+        public boolean isLeftBehind() {
+            return cause == Cause.KEPT_KEYED || cause == Cause.OUT_OF_REACH;
+        }
+
+        public String describe() {
+            return String.format(
+                    Locale.ROOT,
+                    switch (cause) {
+                        case KEPT, KEPT_KEYED ->
+                            "Rows of the earlier load that stay in %s, because they have changed since or other rows refer to them: %,d.";
+                        case UNPAIRED ->
+                            "Rows of the earlier load that had to stay in %s, and that may be there twice now or have other values than the file: %,d. The preview of an undo shows them as kept. Delete them in the target, and run this again.";
+                        case OUT_OF_REACH ->
+                            "Rows of the earlier load that were not taken back, because the connector %s is gone, points elsewhere now, or leads to no notes of them: %,d. Remove them where they were loaded.";
+                    },
+                    place,
+                    rows);
+        }
+    }
 
     /** What a repeat that is cancelled during its check puts back. */
     public record Before(
@@ -85,21 +129,32 @@ public record Repeat(
                 false,
                 List.of(),
                 new Series(0, List.of(), null),
-                List.of());
+                List.of(),
+                List.of(),
+                false,
+                null);
     }
 
-    public static String keptRowNote(String place, long rows) {
-        return String.format(
-                Locale.ROOT,
-                "%s%s, because they have changed since or other rows refer to them: %,d.",
-                KEPT_ROWS,
-                place,
-                rows);
+    public List<Stayed> leftBehind() {
+        return stayed.stream().filter(Stayed::isLeftBehind).toList();
     }
 
-    /** Such rows belong to no load afterwards, so later repeats, replacements and undos go on telling of them. */
-    public List<String> keptRowNotes() {
-        return notes.stream().filter(note -> note.startsWith(KEPT_ROWS)).toList();
+    /** The notes, and those on rows that stayed. Unpaired rows are the run's reason instead. */
+    List<String> allNotes() {
+        return Stream.concat(
+                        stayed.stream()
+                                .filter(rows -> rows.cause() != Stayed.Cause.UNPAIRED)
+                                .map(Stayed::describe),
+                        notes.stream())
+                .toList();
+    }
+
+    /** Why the targets may not be as the file has it. */
+    Optional<String> doubt() {
+        return stayed.stream()
+                .filter(rows -> rows.cause() == Stayed.Cause.UNPAIRED)
+                .map(Stayed::describe)
+                .reduce((one, next) -> one + " " + next);
     }
 
     public boolean isChecking() {
@@ -126,6 +181,9 @@ public record Repeat(
                 series,
                 notes.stream()
                         .filter(note -> !note.equals(RunApi.REPEAT_CANCELLED))
-                        .toList());
+                        .toList(),
+                stayed,
+                otherIds,
+                null);
     }
 }

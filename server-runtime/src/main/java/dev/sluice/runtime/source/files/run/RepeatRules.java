@@ -109,7 +109,8 @@ public record RepeatRules(Pipelines pipelines, boolean undoEnabled) {
                 .pipeline();
     }
 
-    private static boolean isKeyed(Pipeline pipeline) {
+    /** Whether every target has keys. */
+    public static boolean isKeyed(Pipeline pipeline) {
         return pipeline.targets().values().stream()
                 .noneMatch(target -> target.options().keys().isEmpty());
     }

@@ -36,6 +36,8 @@ public record RepeatStore(RunStore store) {
     static final String CHECKED = "repeat.checked";
     private static final String PHASE = "repeat.phase";
     private static final String NOTES = "repeat.notes";
+    private static final String STAYED = "repeat.stayed";
+    private static final String OTHER_IDS = "repeat.otherIds";
     private static final String FENCE = "execution.fence";
 
     /** Another version of the run's file whose rows are in the targets: one that replaced it, or that it once replaced. */
@@ -105,10 +107,19 @@ public record RepeatStore(RunStore store) {
      * Ends the check of a repeat, from where on the run's counts are those of the new load.
      *
      * @param otherRows whether the run now finds other rows than before
+     * @param otherIds whether its deliveries get other ids than before
      */
-    public Optional<Run> passCheck(Run run, boolean otherRows, boolean takesBack, List<String> notes) {
+    public Optional<Run> passCheck(
+            Run run,
+            boolean otherRows,
+            boolean otherIds,
+            boolean takesBack,
+            List<String> notes,
+            List<Repeat.Stayed> outOfReach) {
         Repeat.Series series = run.repeat().series();
-        List<Bson> updates = new ArrayList<>(List.of(passed(run, takesBack, notes)));
+        List<Bson> updates = new ArrayList<>(List.of(
+                passed(run, takesBack, notes, outOfReach),
+                set(OTHER_IDS, otherIds || run.repeat().otherIds())));
         if (otherRows) {
             updates.add(set(
                     "repeat.series", new Repeat.Series(series.number() + 1, series.keys(run.id()), series.arrival())));
@@ -126,7 +137,8 @@ public record RepeatStore(RunStore store) {
      */
     public Optional<Run> takePlace(Run run, Run replaced, boolean takesBack, List<String> notes) {
         Bson takeOver = combine(
-                passed(replaced, takesBack, notes),
+                passed(replaced, takesBack, notes, List.of()),
+                set(OTHER_IDS, true),
                 set(
                         "repeat.series",
                         new Repeat.Series(0, replaced.repeat().series().keys(replaced.id()), arrivalAfter(replaced))),
@@ -180,9 +192,14 @@ public record RepeatStore(RunStore store) {
                 });
     }
 
-    public Optional<Run> beginFinish(Run run, Checkpoint progress, List<String> notes) {
+    public Optional<Run> beginFinish(Run run, Checkpoint progress, List<String> notes, List<Repeat.Stayed> unpaired) {
         return store.change(
-                run, combine(set(PHASE, Phase.FINISH), set("progress", progress), addEachToSet(NOTES, notes)));
+                run,
+                combine(
+                        set(PHASE, Phase.FINISH),
+                        set("progress", progress),
+                        addEachToSet(NOTES, notes),
+                        addEachToSet(STAYED, unpaired)));
     }
 
     /** For a run with earlier rows that a target has no notes of. */
@@ -190,8 +207,24 @@ public record RepeatStore(RunStore store) {
         return store.change(run, set("loads.gap", RunLoads.Gap.NOT_NOTED));
     }
 
-    public Optional<Run> addNotes(Run run, List<String> notes) {
-        return store.change(run, addEachToSet(NOTES, notes));
+    public Optional<Run> addStayed(Run run, List<Repeat.Stayed> stayed, List<String> notes) {
+        boolean anyKept = Stream.concat(run.repeat().stayed().stream(), stayed.stream())
+                .anyMatch(rows -> rows.cause() == Repeat.Stayed.Cause.KEPT);
+        return store.change(
+                run,
+                combine(
+                        addEachToSet(STAYED, stayed),
+                        addEachToSet(NOTES, notes),
+                        set(OTHER_IDS, anyKept && run.repeat().otherIds())));
+    }
+
+    /** Stores a load before it gets rows that were kept. */
+    public Optional<Run> addHeir(Run run, RunLoads.Entry heir) {
+        return store.change(run, addToSet("loads.live", heir));
+    }
+
+    Optional<Run> choose(Run run, RunApi.CorrectionChoice choice) {
+        return store.change(run, set("repeat.corrections", choice));
     }
 
     /** What a run's end changes. A cancelled one keeps its phase, which says how far it came. */
@@ -201,13 +234,14 @@ public record RepeatStore(RunStore store) {
                 : combine();
     }
 
-    private static Bson passed(Run earlier, boolean takesBack, List<String> notes) {
+    private static Bson passed(Run earlier, boolean takesBack, List<String> notes, List<Repeat.Stayed> outOfReach) {
         return combine(
                 set(PHASE, Phase.CLEAR),
                 set("repeat.takesBack", takesBack),
+                set(NOTES, notes),
                 set(
-                        NOTES,
-                        Stream.concat(earlier.repeat().keptRowNotes().stream(), notes.stream())
+                        STAYED,
+                        Stream.concat(earlier.repeat().leftBehind().stream(), outOfReach.stream())
                                 .toList()),
                 set("progress", Checkpoint.START),
                 unset("reading.lastFile"),

@@ -116,12 +116,17 @@ public record RunLoads(
         return runId + "." + generation;
     }
 
+    /** The load that gets the rows which this generation had to keep of earlier ones. It delivers nothing. */
+    public String heirId(String runId) {
+        return loadId(runId) + "k";
+    }
+
     /** The run's own loads that may have rows in targets, and the replaced ones. */
     public List<Entry> notTakenBack() {
         return Stream.concat(live.stream(), replaced.stream()).toList();
     }
 
-    /** The live loads of the run's earlier generations, and the replaced ones. */
+    /** The live loads of the run's earlier generations, the heirs, and the replaced ones. */
     public List<Entry> superseded(String runId) {
         String current = loadId(runId);
         return Stream.concat(live.stream().filter(entry -> entry.parts().noneMatch(current::equals)), replaced.stream())

@@ -81,6 +81,17 @@ public record RunOutcome(
                 : "The run was cancelled part-way, so the targets may lack records and still hold earlier ones. Run it again to finish, or undo it.";
     }
 
+    /** For a repeat or a replacement that has come to its end. */
+    public static RunOutcome ofRepeated(Run run) {
+        RunOutcome read = ofFinished(run);
+        return run.repeat()
+                .doubt()
+                .filter(_ -> read.status() != Status.REJECTED)
+                .map(doubt -> new RunOutcome(
+                        Status.PARTIAL, null, read.reason() == null ? doubt : read.reason() + " " + doubt))
+                .orElse(read);
+    }
+
     /** For a run that has come to the end of its files. */
     public static RunOutcome ofFinished(Run run) {
         RecordCounts counts = run.position().counts();

@@ -147,7 +147,16 @@ public record RunRoutes(
                     ? given.own()
                             .withDefaults(FileOptions.DETECT.with(CommonOptions.DUPLICATES, Duplicates.LOAD.code()))
                     : given.own();
-            return store.requeue(run, fromStart, false, own, reading);
+            if (request.corrections() == null) {
+                return store.requeue(run, fromStart, false, own, reading);
+            }
+            if (run.hold() != RunApi.Hold.CORRECTIONS) {
+                throw ApiException.conflict("The run " + run.id()
+                        + " is not held over corrected records. Resume it without a choice about them.");
+            }
+            return new RepeatStore(store)
+                    .choose(run, request.corrections())
+                    .flatMap(chosen -> store.requeue(chosen, fromStart, false, own, reading));
         });
     }
 

@@ -99,6 +99,7 @@ public final class DeletedLoads {
                 table.targetIds(),
                 new Target(table.name(), ConnectorType.POSTGRES, false, table.target()),
                 remover.targets().postgresUndoLog(table.name(), connector, table.target()),
-                table.loads());
+                table.loads(),
+                0);
     }
 }

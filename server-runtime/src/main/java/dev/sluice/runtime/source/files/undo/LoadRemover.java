@@ -40,6 +40,11 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
         void report(List<Removal> soFar) throws E;
     }
 
+    /** The places that this version of a pipeline writes to. */
+    public List<LoadPlace> places(LivePipeline pipeline) {
+        return places(pipeline.id(), List.of(new RunLoads.Entry("", pipeline.version())));
+    }
+
     /** The places that can take these loads back. Those whose connector is gone are left out. */
     public List<LoadPlace> places(String pipelineId, List<RunLoads.Entry> loads) {
         Map<List<String>, LoadPlace> places = new LinkedHashMap<>();
@@ -52,7 +57,7 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
                     .forEach((id, target) -> log(pipeline, target).ifPresent(log -> {
                         LoadPlace place = places.computeIfAbsent(
                                 List.of(target.connector(), log.scope()),
-                                _ -> new LoadPlace(new ArrayList<>(), target, log, new HashSet<>()));
+                                _ -> new LoadPlace(new ArrayList<>(), target, log, new HashSet<>(), load.version()));
                         place.loads().add(load.id());
                         if (!place.targetIds().contains(id)) {
                             place.targetIds().add(id);

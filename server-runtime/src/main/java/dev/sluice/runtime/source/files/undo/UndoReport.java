@@ -127,7 +127,7 @@ record UndoReport(
 
     UndoApi.Undo ended(List<Removal> removals, UndoApi.Undo start) {
         List<TargetUndo> parts = parts(removals, true, _ -> List.of());
-        boolean whole = run.repeat().keptRowNotes().isEmpty()
+        boolean whole = run.repeat().leftBehind().isEmpty()
                 && parts.stream().allMatch(part -> part.kept() == 0 && part.notUndone() == 0);
         UndoApi.Status status = whole ? UndoApi.Status.SUCCEEDED : UndoApi.Status.PARTIAL;
         return undo(status, parts, 0, start.archived(), start.startedAt(), Instant.now());
@@ -257,7 +257,8 @@ record UndoReport(
             long archived,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt) {
-        String stayed = String.join(" ", run.repeat().keptRowNotes());
+        String stayed =
+                run.repeat().leftBehind().stream().map(Repeat.Stayed::describe).collect(Collectors.joining(" "));
         return new UndoApi.Undo(
                 run.id(),
                 status,
@@ -267,7 +268,7 @@ record UndoReport(
                 parts.stream().mapToLong(TargetUndo::notUndone).sum(),
                 remaining,
                 archived,
-                stayed.isEmpty() ? null : "These counts leave out what a repeat had kept. " + stayed,
+                stayed.isEmpty() ? null : "These counts leave out what a repeat had left behind. " + stayed,
                 parts,
                 startedAt,
                 endedAt);

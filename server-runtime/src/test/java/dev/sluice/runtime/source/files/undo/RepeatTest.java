@@ -428,7 +428,7 @@ class RepeatTest {
         assertThat(second.notes()).singleElement().asString().contains("stay in plain");
 
         assertThat(project.runtime.cli("runs", "again", first.runId()).err()).contains(second.runId(), "double");
-        assertThat(project.undo(second, "--wait").out()).contains("stay in plain");
+        assertThat(project.undone(second)).isEqualTo("partial removed=3 restored=0 kept=1 notUndone=0");
         again(first);
         assertThat(project.runtime.cli("runs", "again", second.runId()).err()).contains(first.runId(), "double");
         assertThat(rows("plain")).containsExactly("1=9", "2=2.5", "3=3.5");
@@ -436,6 +436,115 @@ class RepeatTest {
         project.sql("DROP TABLE $.sluice_undo");
         assertThat(project.replace(first, csv(2, 5)).reason()).contains("has no notes");
         assertThat(rows("plain")).hasSize(3);
+    }
+
+    @Test
+    void rowsThatHadToStayAreNotDoubledAndGoOnceNothingKeepsThem() throws Exception {
+        project.sql(
+                "CREATE TABLE $.plain (id serial PRIMARY KEY, n int, close numeric); CREATE TABLE $.child (id int REFERENCES $.plain)");
+        project.define(
+                TYPED, Map.of("table", TABLE, "documents", UndoProject.MONGO, "bare", "{connector: pg, table: bare}"));
+        Receipt first = files.load(csv(1, 4));
+        project.sql(
+                "UPDATE $.plain SET close = 9 WHERE n = 2; UPDATE $.bare SET close = 9 WHERE n = 2; INSERT INTO $.child SELECT id FROM $.plain WHERE n = 3");
+        files.rows().updateOne(Filters.eq("n", 2), Updates.set("close", 9));
+        assertThat(again(first).notes()).hasSize(3).allMatch(note -> note.contains("stay in"));
+
+        Receipt second = project.replace(first, csv(1, 5));
+        assertThat(second.targets().get("table").skippedBecause())
+                .isEqualTo(
+                        Map.of(TargetCounts.SkipReason.CHANGED_SINCE, 1L, TargetCounts.SkipReason.ALREADY_THERE, 1L));
+        for (Receipt run : List.of(second, again(second))) {
+            assertThat(summary(run)).isEqualTo("succeeded 5=5+0+0");
+        }
+        assertThat(rows("plain")).isEqualTo(rows("bare")).containsExactly("1=1.5", "2=9", "3=3.5", "4=4.5", "5=5.5");
+        assertThat(files.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 5);
+
+        // The row that is referred to cannot get its new value, and no row is sure to be the changed one.
+        Receipt third = project.replace(second, "n,close\n2,2.25\n2,2.75\n3,3.25\n");
+        assertThat(third.status()).isEqualTo(Status.PARTIAL);
+        assertThat(third.reason())
+                .contains("stay in plain, and that may be there twice now or have other values than the file: 2.");
+
+        project.sql("DELETE FROM $.child; DELETE FROM $.plain WHERE close = 9; DELETE FROM $.bare WHERE close = 9");
+        files.rows().deleteOne(Filters.eq("close", 9));
+        assertThat(again(third)).returns(Status.SUCCEEDED, Receipt::status).returns(List.of(), Receipt::notes);
+        assertThat(rows("plain")).containsExactlyInAnyOrder("2=2.25", "2=2.75", "3=3.25");
+
+        project.sql("UPDATE $.bare SET close = 8 WHERE n = 3");
+        assertThat(project.undone(third)).isEqualTo("partial removed=8 restored=0 kept=1 notUndone=0");
+        again(third);
+        Receipt fourth = project.replace(third, csv(3, 4));
+        assertThat(rows("bare")).containsExactly("3=8", "4=4.5");
+        project.sql("UPDATE $.bare SET close = 3.25 WHERE n = 3");
+        assertThat(project.undone(fourth)).isEqualTo("succeeded removed=6 restored=0 kept=0 notUndone=0");
+        assertThat(rows("bare")).isEmpty();
+    }
+
+    @Test
+    void aKeptRowThatIsDeletedComesBackWithTheNextRepeat() throws Exception {
+        project.define(TYPED, Map.of("table", TABLE));
+        Receipt run = files.load(csv(1, 3));
+        project.sql("UPDATE $.plain SET close = 9 WHERE n > 1");
+        again(run);
+        project.sql("DELETE FROM $.plain WHERE n = 3");
+
+        assertThat(again(run).notes()).singleElement().asString().endsWith(": 1.");
+        assertThat(rows("plain")).containsExactly("1=1.5", "2=9", "3=3.5");
+    }
+
+    @Test
+    void aFileThatCorrectsRecordsInAnotherWayHasEachOnceOrAsks() throws Exception {
+        project.define(TYPED, Map.of("table", TABLE));
+        Receipt dirty = files.load("n,close,city\n1,n/a,Rome\n2,n/a,Osxo\n3,n/a,Bern\n3,3.5,Bern\n");
+        project.repair(ZERO);
+        String clean = "n,close,city\n1,1.5,Rome\n2,n/a,Oslo\n3,3.25,Bern\n3,3.5,Bern\n";
+
+        Receipt held = project.replace(dirty, clean);
+        assertThat(held.hold()).isEqualTo(Hold.CORRECTIONS);
+        assertThat(held.reason()).containsPattern("twice: 1. They are .* line 4 \\(like .* line 4\\). Nothing");
+        assertThat(project.runtime.cli("runs", "show", held.runId()).out())
+                .contains("--corrections drop", "--corrections keep");
+        assertThat(project.restart("resume", held).hold()).isEqualTo(Hold.CORRECTIONS);
+        assertThat(rows("plain")).containsExactlyInAnyOrder("1=0.5", "2=0.5", "3=0.5", "3=3.5");
+
+        assertThat(summary(project.restart("resume", held, "--corrections", "keep")))
+                .isEqualTo("succeeded 4=4+0+0");
+        assertThat(rows("plain")).containsExactlyInAnyOrder("1=1.5", "2=0.5", "3=0.5", "3=3.25", "3=3.5");
+
+        Receipt last = project.restart("resume", project.replace(held, clean), "--corrections", "drop");
+        assertThat(summary(again(last))).isEqualTo("succeeded 4=4+0+0");
+        assertThat(project.sql("SELECT n || '=' || close || city FROM $.plain"))
+                .containsExactlyInAnyOrder("1=1.5Rome", "2=0.5Oslo", "3=3.25Bern", "3=3.5Bern");
+    }
+
+    @Test
+    void aRepeatTellsOfTheRowsThatItsConnectorNoLongerLeadsToAndSoDoesItsUndo() throws Exception {
+        project.define(TYPED, Map.of("table", TABLE, "keyed", KEYED));
+        Receipt run = files.load(csv(1, 3));
+        project.pointAt(TestPostgres.get().port(), TestPostgres.get().newSchema());
+        project.define(TYPED, Map.of("table", TABLE, "keyed", KEYED));
+
+        again(run);
+
+        assertThat(again(run).notes())
+                .hasSize(2)
+                .allMatch(note -> note.matches(".*connector pg .*points elsewhere.*: 3\\..*"));
+        assertThat(project.undone(run)).isEqualTo("partial removed=6 restored=0 kept=0 notUndone=0");
+        assertThat(project.undo(run).out()).contains("points elsewhere");
+        assertThat(rows("plain")).hasSize(3);
+    }
+
+    @Test
+    void aRepeatThatWouldMakeTooManyPartitionsIsHeldInItsCheck() throws Exception {
+        project.define(TYPED, Map.of("objects", "{connector: local-objects, prefix: lake}"));
+        Receipt run = files.load(csv(1, 3));
+        project.define(
+                TYPED, Map.of("objects", "{connector: local-objects, prefix: lake, partitionBy: n, maxPartitions: 2}"));
+
+        assertThat(again(run)).returns(Hold.PARTITIONS, Receipt::hold).returns(Phase.CHECK, Receipt::phase);
+        assertThat(summary(project.restart("resume", run))).isEqualTo("succeeded 3=3+0+0");
+        assertThat(objectRows()).hasSize(3);
     }
 
     @Test
