@@ -35,6 +35,7 @@ public record BuiltInMongoDriver(MongoClient client, MongoDatabase own, UndoNote
     private MongoWriter writer(LivePipeline pipeline, String name, MongoTarget target) {
         return new MongoWriter(
                 name,
+                new MongoWriter.Server(client, ""),
                 database(pipeline.ref().project()),
                 target,
                 FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.mongo;
 
+import com.mongodb.client.MongoClient;
 import com.mongodb.client.model.Filters;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.runtime.target.mongo.history.DocumentFinder;
@@ -24,10 +25,15 @@ import org.bson.RawBsonDocument;
 import org.bson.conversions.Bson;
 
 /** Deletes the documents that loads inserted into a collection without keys, unless they have been changed. */
-record InsertRemoval(TargetCollection collection, String connector) implements PageRemoval {
+record InsertRemoval(MongoClient client, TargetCollection collection, String connector) implements PageRemoval {
     // MongoDB plans each statement, and compares each document with all those of its statement.
     private static final int DOCUMENTS_PER_STATEMENT = 40;
     private static final int BYTES_PER_STATEMENT = 1 << 20;
+
+    @FunctionalInterface
+    private interface Rows {
+        void read(List<NoteEntry> entries, BiConsumer<NoteEntry, RawBsonDocument> rows);
+    }
 
     /** No document is on two pages, and MongoDB uses one core for each. */
     @Override
@@ -37,14 +43,35 @@ record InsertRemoval(TargetCollection collection, String connector) implements P
 
     @Override
     public void preview(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
-        judge(page, notes, verdicts);
+        judge(page, notes, this::readRows, verdicts);
     }
 
     @Override
     public void takeBack(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
+        List<Verdict> removals;
+        boolean deleted;
+        try (var transaction = new DeletingTransaction(client, collection.documents())) {
+            removals = announce(
+                    page,
+                    notes,
+                    (entries, rows) -> readRows(
+                            entries, rows, (filter, reader) -> transaction.read(filter, entries.size(), reader)));
+            deleted = transaction.delete(documents(removals));
+        }
+        if (deleted) {
+            removals.forEach(verdict -> verdict.entry().settleAs(State.REMOVED));
+            removals.forEach(verdicts);
+        } else {
+            deleteUnchanged(removals, verdicts);
+        }
+        notes.saveOutcomes();
+    }
+
+    /** Notes which of the page's documents are about to be deleted, and returns those. */
+    private static List<Verdict> announce(List<NoteEntry> page, NoteEditor notes, Rows rows) {
         List<Verdict> removals = new ArrayList<>();
         long[] bytes = {0};
-        judge(page, notes, verdict -> {
+        judge(page, notes, rows, verdict -> {
             if (verdict.now() == null || verdict.state() != State.REMOVED) {
                 verdict.entry().settleAs(verdict.state());
             } else if (bytes[0] <= DocumentFinder.MAX_BYTES) {
@@ -55,12 +82,13 @@ record InsertRemoval(TargetCollection collection, String connector) implements P
         });
         notes.save();
         removals.removeIf(verdict -> verdict.entry().isOutdated());
+        return removals;
+    }
 
+    private void deleteUnchanged(List<Verdict> removals, Consumer<Verdict> verdicts) {
         List<List<Verdict>> statements = statements(removals);
         TargetCollection.Outcome outcome = collection.send(statements.stream()
-                .map(each -> collection.deleteAll(each.stream()
-                        .map(verdict -> Objects.requireNonNull(verdict.now()))
-                        .toList()))
+                .map(each -> collection.deleteAll(documents(each)))
                 .toList());
         outcome.errors().values().forEach(error -> MongoProblems.requireRefusal(connector, error));
         // A time series may hold a document twice, so only a new reading tells which are gone.
@@ -76,29 +104,41 @@ record InsertRemoval(TargetCollection collection, String connector) implements P
                 statements.get(i).forEach(verdicts);
             }
         }
-        notes.saveOutcomes();
     }
 
     @Override
     public void readRows(List<NoteEntry> entries, BiConsumer<NoteEntry, RawBsonDocument> rows) {
+        readRows(
+                entries,
+                rows,
+                (filter, reader) -> collection
+                        .documents()
+                        .find(filter)
+                        .batchSize(entries.size() + 1)
+                        .forEach(reader));
+    }
+
+    /** An entry gets its row once, however often {@code find} gives it. */
+    private void readRows(
+            List<NoteEntry> entries,
+            BiConsumer<NoteEntry, RawBsonDocument> rows,
+            BiConsumer<Bson, Consumer<RawBsonDocument>> find) {
         Map<String, List<NoteEntry>> byId = entries.stream()
                 .collect(Collectors.groupingBy(entry -> entry.position().toString()));
         Bson span = collection.timeSpan(entries.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.write().content().key())));
-        collection
-                .documents()
-                .find(Filters.and(span, Filters.in("_id", byId.keySet())))
-                .batchSize(entries.size() + 1)
-                .forEach(document -> Objects.requireNonNullElse(
+        find.accept(
+                Filters.and(span, Filters.in("_id", List.copyOf(byId.keySet()))),
+                document -> Objects.requireNonNullElse(
                                 byId.remove(document.getString("_id").getValue()), List.<NoteEntry>of())
                         .forEach(entry -> rows.accept(entry, document)));
     }
 
-    private void judge(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
+    private static void judge(List<NoteEntry> page, NoteEditor notes, Rows rows, Consumer<Verdict> verdicts) {
         notes.read(page.stream().map(NoteEntry::position));
         Set<NoteEntry> absent = new LinkedHashSet<>(page);
         Set<WritePosition> judged = new HashSet<>();
-        readRows(
+        rows.read(
                 page.stream().filter(entry -> MongoInserts.isLast(entry, notes)).toList(), (entry, document) -> {
                     absent.remove(entry);
                     State state = entry.write().made(DocumentFingerprint.of(document)) ? State.REMOVED : State.CHANGED;
@@ -112,6 +152,12 @@ record InsertRemoval(TargetCollection collection, String connector) implements P
             State state = write.isLeaving() ? write.state() : write.settled() ? State.GONE : State.DROPPED;
             verdicts.accept(new Verdict(entry, state, null, null));
         }
+    }
+
+    private static List<RawBsonDocument> documents(List<Verdict> removals) {
+        return removals.stream()
+                .map(verdict -> Objects.requireNonNull(verdict.now()))
+                .toList();
     }
 
     private static List<List<Verdict>> statements(List<Verdict> removals) {

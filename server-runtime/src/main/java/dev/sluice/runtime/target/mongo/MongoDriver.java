@@ -37,6 +37,8 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     private static final int CONNECT_SECONDS = 5;
     private static final Pattern PROXY = Pattern.compile("(?i)[?&;]proxyHost=([^&;]*)");
 
+    private static final Pattern AROUND_HOSTS = Pattern.compile("^[^/]*//([^/?]*@)?|[/?].*");
+
     private final ConcurrentMap<MongoConnector, MongoClient> clients = new ConcurrentHashMap<>();
     private final MongoDatabase own;
     private final UndoNotes notes;
@@ -99,13 +101,20 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     }
 
     MongoDatabase database(MongoConnector connector) {
-        return clients.computeIfAbsent(connector, MongoDriver::connect).getDatabase(connector.database());
+        return client(connector).getDatabase(connector.database());
+    }
+
+    private MongoClient client(MongoConnector connector) {
+        return clients.computeIfAbsent(connector, MongoDriver::connect);
     }
 
     private MongoWriter writer(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
         try {
             return new MongoWriter(
                     name,
+                    new MongoWriter.Server(
+                            client(connector),
+                            AROUND_HOSTS.matcher(connector.uri().value()).replaceAll("")),
                     database(connector),
                     target,
                     FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),

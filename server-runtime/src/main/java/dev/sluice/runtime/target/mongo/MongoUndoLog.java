@@ -40,6 +40,9 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
     private static final int EXAMPLES = 10;
     private static final int PASSED_ON_AT_ONCE = 10_000;
 
+    /** For documents that are on another server. They must not count as deleted, and their notes stay as they are. */
+    private static final Result NOT_HERE = new Result(0, 0, 0, 0, 0, List.of());
+
     private record Page(NoteEditor editor, List<NoteEntry> entries) {}
 
     @Override
@@ -51,30 +54,19 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
     public Result preview(Set<String> loads) throws InterruptedException {
         return call(target -> {
             Set<String> logs = target.scope().logs(loads);
-            NoteCounts done = notes.counts(logs);
-            List<UndoApi.Row> rows = examples(target, logs, done);
-            Map<State, Long> counts = new EnumMap<>(State.class);
-            PageRemoval removal = removal(target, logs);
-            NoteEditor editor = notes.edit(target.scope());
-            List<NoteEntry> page = editor.readOpen(logs, null);
-            while (!page.isEmpty()) {
-                removal.preview(page, editor, verdict -> {
-                    counts.merge(verdict.state(), 1L, Long::sum);
-                    addExample(rows, verdict);
-                });
-                editor = notes.edit(target.scope());
-                page = editor.readOpen(logs, page.getLast());
-            }
-            NoteCounts all = done.plus(state -> counts.getOrDefault(state, 0L));
-            return new Result(all.removed(), all.restored(), all.kept(), all.gone(), 0, rows);
+            Result result = preview(target, logs);
+            return findsNone(result) && mayBeElsewhere(target, logs) ? NOT_HERE : result;
         });
     }
 
     @Override
     public Result takeBack(Set<String> loads) throws InterruptedException {
         return call(target -> {
-            long deadline = System.nanoTime() + STEP.toNanos();
             Set<String> logs = target.scope().logs(loads);
+            if (mayBeElsewhere(target, logs) && findsNone(preview(target, logs))) {
+                return NOT_HERE;
+            }
+            long deadline = System.nanoTime() + STEP.toNanos();
             List<UndoApi.Row> shown = new ArrayList<>(notes.values().examples(logs));
             PageRemoval removal = removal(target, logs);
             var rounds = new RoundLimit();
@@ -134,6 +126,38 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
             notes.delete(target.scope().logs(loads));
             return true;
         });
+    }
+
+    /** Whether the loads were written to another server, and no undo has found a document of theirs on this one. */
+    private boolean mayBeElsewhere(MongoWriter target, Set<String> logs) {
+        if (!notes.beganElsewhere(target.scope(), logs)) {
+            return false;
+        }
+        NoteCounts done = notes.counts(logs);
+        return done.removed() + done.restored() + done.kept() + done.gone() == 0;
+    }
+
+    private static boolean findsNone(Result result) {
+        return result.removed() + result.restored() + result.kept() == 0;
+    }
+
+    private Result preview(MongoWriter target, Set<String> logs) {
+        NoteCounts done = notes.counts(logs);
+        List<UndoApi.Row> rows = examples(target, logs, done);
+        Map<State, Long> counts = new EnumMap<>(State.class);
+        PageRemoval removal = removal(target, logs);
+        NoteEditor editor = notes.edit(target.scope());
+        List<NoteEntry> page = editor.readOpen(logs, null);
+        while (!page.isEmpty()) {
+            removal.preview(page, editor, verdict -> {
+                counts.merge(verdict.state(), 1L, Long::sum);
+                addExample(rows, verdict);
+            });
+            editor = notes.edit(target.scope());
+            page = editor.readOpen(logs, page.getLast());
+        }
+        NoteCounts all = done.plus(state -> counts.getOrDefault(state, 0L));
+        return new Result(all.removed(), all.restored(), all.kept(), all.gone(), 0, rows);
     }
 
     private List<Page> nextPages(NoteScope scope, Set<String> logs, int count) {
@@ -235,7 +259,7 @@ record MongoUndoLog(String connector, String place, boolean keyed, UndoNotes not
                 CollectionDates.findOrEmpty(target.database(), target.target().collection(), target.own()));
         return target.scope().isKeyed()
                 ? new KeyedRemoval(collection, connector, notes, logs)
-                : new InsertRemoval(collection, connector);
+                : new InsertRemoval(target.server().client(), collection, connector);
     }
 
     private <T> T call(Function<MongoWriter, T> work) throws InterruptedException {

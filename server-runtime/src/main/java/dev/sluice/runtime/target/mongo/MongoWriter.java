@@ -3,6 +3,7 @@ package dev.sluice.runtime.target.mongo;
 import com.mongodb.MongoException;
 import com.mongodb.MongoInterruptedException;
 import com.mongodb.WriteConcern;
+import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
@@ -27,6 +28,7 @@ import org.bson.RawBsonDocument;
  */
 record MongoWriter(
         String connector,
+        Server server,
         MongoDatabase database,
         MongoTarget target,
         List<FieldPath> dateFields,
@@ -34,6 +36,9 @@ record MongoWriter(
         UndoNotes notes,
         String pipelineId)
         implements TargetWriter {
+    /** {@code address} has no secret, and changes when the connector is pointed at another server. */
+    record Server(MongoClient client, String address) {}
+
     MongoWriter {
         // Sluice forgets a record once it is delivered, so a write must be journaled whatever the connection string
         // says.
@@ -84,6 +89,7 @@ record MongoWriter(
         return new NoteScope(
                 pipelineId,
                 connector,
+                server.address(),
                 place(database.getName(), target),
                 !target.keyFields().isEmpty());
     }

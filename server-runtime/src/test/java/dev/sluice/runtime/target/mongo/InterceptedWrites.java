@@ -8,6 +8,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.target.UndoableTarget;
 import dev.sluice.runtime.target.mongo.notes.UndoNotes;
+import dev.sluice.runtime.testkit.SharedRuntime;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -38,12 +39,23 @@ final class InterceptedWrites {
 
     /** A target whose writes to the collection {@code rows} and to its notes are intercepted. */
     UndoableTarget target(MongoDatabase data, MongoDatabase own, String... keyFields) {
+        return targetAt("here", data, own, keyFields);
+    }
+
+    UndoableTarget targetAt(String address, MongoDatabase data, MongoDatabase own, String... keyFields) {
         var ids = new PipelineIds("o", "p", data.getName());
         var notes = new UndoNotes(intercepted(MongoDatabase.class, own));
         var settings = new MongoTarget(
                 "rows", Stream.of(keyFields).map(FieldKey::named).toList());
         var writer = new MongoWriter(
-                "c", intercepted(MongoDatabase.class, data), settings, List.of(), own, notes, ids.pipelineId());
+                "c",
+                new MongoWriter.Server(SharedRuntime.get().mongo(), address),
+                intercepted(MongoDatabase.class, data),
+                settings,
+                List.of(),
+                own,
+                notes,
+                ids.pipelineId());
         return new UndoableTarget(
                 ids, writer, new MongoUndoLog("c", "rows", writer.scope().isKeyed(), notes, () -> writer));
     }

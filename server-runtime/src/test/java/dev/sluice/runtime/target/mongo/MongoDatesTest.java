@@ -329,6 +329,7 @@ class MongoDatesTest {
     private MongoWriter writer(boolean typed, String... keyFields) {
         return new MongoWriter(
                 "c",
+                new MongoWriter.Server(SharedRuntime.get().mongo(), ""),
                 database,
                 new MongoTarget(
                         "rows", Stream.of(keyFields).map(FieldKey::named).toList()),

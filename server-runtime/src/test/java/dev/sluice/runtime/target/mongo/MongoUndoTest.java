@@ -110,6 +110,33 @@ class MongoUndoTest {
                 .containsExactly(Effect.INSERTED, Effect.INSERTED, Effect.ALREADY_THERE);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void documentsAreNotTakenForDeletedOnAnotherServerButAreFoundIfTheyMovedThere(boolean keys) throws Exception {
+        UndoableTarget target = keys ? keyed : plain;
+        UndoableTarget elsewhere =
+                keys ? writes.targetAt("there", data, own, "k") : writes.targetAt("there", data, own);
+        target.deliver(target.file(1, load("x"), numbered(3)));
+        List<Document> loaded = rows.find().into(new ArrayList<>());
+        rows.drop();
+
+        assertThat(elsewhere.undo("x")).isEqualTo(new Counts(0, 0, 0, 0));
+
+        rows.insertMany(loaded.subList(0, 2));
+        assertThat(elsewhere.undo("x")).isEqualTo(new Counts(2, 0, 0, 1));
+    }
+
+    @Test
+    void aDocumentThatIsChangedBetweenItsReadingAndItsDeletionIsKept() throws Exception {
+        plain.deliver(plain.file(1, load("x"), numbered(3)));
+        writes.at(1, () -> rows.updateOne(Filters.eq("k", 2), Updates.set("v", "edited")));
+
+        assertThat(Counts.of(plain.takeBack("x"))).isEqualTo(new Counts(2, 0, 1, 0));
+
+        assertThat(writes.hasActed()).isTrue();
+        assertThat(rows.find().map(row -> row.get("v"))).containsExactly("edited");
+    }
+
     @Test
     void aSupersedingLoadSkipsWhatAPersonChangedOrReplaced() throws Exception {
         keyed.deliver(keyed.file(1, load("x"), numbered(3)));

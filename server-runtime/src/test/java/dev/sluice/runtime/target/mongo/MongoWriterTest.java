@@ -205,7 +205,15 @@ class MongoWriterTest {
     }
 
     private TargetWriter open(FieldKey... keyFields) {
-        return new MongoWriter("archive", runtime.data(project), target(keyFields), List.of(), own, notes, "l");
+        return new MongoWriter(
+                "archive",
+                new MongoWriter.Server(runtime.mongo(), ""),
+                runtime.data(project),
+                target(keyFields),
+                List.of(),
+                own,
+                notes,
+                "l");
     }
 
     private static MongoTarget target(FieldKey... keyFields) {

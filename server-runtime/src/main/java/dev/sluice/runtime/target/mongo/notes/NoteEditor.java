@@ -158,9 +158,7 @@ public final class NoteEditor {
         BulkWriteResult result;
         try {
             result = collection.bulkWrite(
-                    edited.stream()
-                            .map(note -> note.save(version, scope.block(note.start())))
-                            .toList(),
+                    edited.stream().map(note -> note.save(version, scope)).toList(),
                     new BulkWriteOptions().ordered(false));
         } catch (MongoBulkWriteException e) {
             if (e.getWriteConcernError() != null

@@ -13,11 +13,13 @@ public final class NoteScope {
 
     private final String pipeline;
     private final String connector;
+    private final String server;
     private final String collection;
     private final boolean keyed;
 
     /** {@code collection} includes the name of its database. */
-    public NoteScope(String pipelineId, String connector, String collection, boolean keyed) {
+    public NoteScope(String pipelineId, String connector, String address, String collection, boolean keyed) {
+        this.server = digest(address);
         this.pipeline = prefixOf(pipelineId);
         this.collection = digest(collection, String.valueOf(keyed)) + " ";
         this.connector = pipeline + digest(connector, this.collection) + "/";
@@ -40,6 +42,11 @@ public final class NoteScope {
 
     public boolean isKeyed() {
         return keyed;
+    }
+
+    /** Stands for where the connector points. It is no part of a log's name, as a database may move with its documents. */
+    String server() {
+        return server;
     }
 
     int rowsPerNote() {

@@ -99,7 +99,7 @@ final class UndoNote {
     }
 
     /** The write that stores the edits, unless the note has changed since it was read. */
-    WriteModel<BsonDocument> save(ObjectId newVersion, String block) {
+    WriteModel<BsonDocument> save(ObjectId newVersion, NoteScope scope) {
         var fields = new BsonDocument(VERSION, new BsonObjectId(newVersion))
                 .append(STATES, new BsonBinary(NoteCodec.states(writes)));
         NoteCounts counts = NoteCounts.of(writes);
@@ -113,7 +113,8 @@ final class UndoNote {
             }
             fields.append("_id", new BsonString(id()))
                     .append(LOG, new BsonString(log))
-                    .append(BLOCK, new BsonString(block))
+                    .append(BLOCK, new BsonString(scope.block(start)))
+                    .append(UndoNotes.SERVER, new BsonString(scope.server()))
                     .append(START, new BsonString(start.toString()))
                     .append("head", new BsonString(start.head()))
                     .append("row", new BsonInt64(start.row()))

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
+import org.bson.BsonString;
 import org.bson.conversions.Bson;
 
 /**
@@ -27,6 +28,7 @@ import org.bson.conversions.Bson;
 public final class UndoNotes {
     static final String LOG = "log";
     static final String BLOCK = "block";
+    static final String SERVER = "server";
     static final String START = "start";
     static final String KEYS = "keys";
     static final String DONE = "done";
@@ -76,6 +78,17 @@ public final class UndoNotes {
                         .projection(Projections.include(START))
                         .first())
                 .map(note -> note.getString(START).getValue());
+    }
+
+    /** Whether the connector pointed at another server when the open writes began. */
+    public boolean beganElsewhere(NoteScope scope, Set<String> logs) {
+        BsonDocument first = notes.find(open(logs))
+                .hint(progressIndex())
+                .projection(Projections.include(SERVER))
+                .first();
+        return first != null
+                && first.get(SERVER) instanceof BsonString server
+                && !server.getValue().equals(scope.server());
     }
 
     /** Some of the writes whose rows were kept, in a fixed order. */
