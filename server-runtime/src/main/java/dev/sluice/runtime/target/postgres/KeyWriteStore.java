@@ -2,6 +2,7 @@ package dev.sluice.runtime.target.postgres;
 
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
+import dev.sluice.runtime.target.postgres.sql.CopyText;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
 import dev.sluice.runtime.target.postgres.sql.RowFormat;
 import dev.sluice.runtime.target.postgres.sql.RowImage;
@@ -19,9 +20,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyWriteStore {
     private static final String FORMAT_KEY = "[format]";
+    private static final String COLUMNS = "target, key, arrived, load, done, note, earlier, written";
+    /** A duplicate key, and row-level security. */
+    private static final Set<String> COPY_REFUSALS = Set.of("23505", "0A000");
+
     private static final int FORMAT_ID_LENGTH = 12;
 
     private final SqlSession sql;
@@ -37,6 +42,7 @@ final class KeyWriteStore {
     private final String notes;
     private final RowFormat format;
     private final Map<String, int[]> earlierFormats = new HashMap<>();
+    private boolean hasRead;
 
     KeyWriteStore(UndoTable notes, RowFormat format) {
         this.sql = notes.sql();
@@ -51,6 +57,7 @@ final class KeyWriteStore {
      */
     Map<String, List<KeyWrites.Write>> read(List<KeyWrites> keys, Function<KeyWrites, String> from)
             throws SQLException {
+        hasRead = true;
         Map<String, List<KeyWrites.Write>> outdated = new HashMap<>();
         String current = formatId();
         sql.query(
@@ -119,6 +126,7 @@ final class KeyWriteStore {
             for (KeyWrites.Write write : key.writes()) {
                 if (write.unsaved) {
                     unsaved.add(Arrays.asList(
+                            table.name(),
                             key.key(),
                             place(write),
                             write.load,
@@ -145,14 +153,15 @@ final class KeyWriteStore {
                     table.name());
         }
         if (!unsaved.isEmpty()) {
-            var cells = new RowSelector(unsaved.getFirst().size(), "");
-            sql.update(
-                    "INSERT INTO " + notes
-                            + " (target, key, arrived, load, done, note, earlier, written) SELECT ?, c0, c1, c2, c3::boolean, c4, c5, c6 FROM "
-                            + cells.addresses() + " ON CONFLICT (target, key, arrived) DO UPDATE SET"
-                            + " (done, note, earlier, written) = (excluded.done, excluded.note, excluded.earlier, excluded.written)",
-                    Stream.concat(Stream.of(table.name()), Stream.of(cells.parameters(unsaved)))
-                            .toArray());
+            if (hasRead || !copy(unsaved)) {
+                var cells = new RowSelector(unsaved.getFirst().size(), "");
+                sql.update(
+                        "INSERT INTO " + notes + " (" + COLUMNS
+                                + ") SELECT c0, c1, c2, c3, c4::boolean, c5, c6, c7 FROM "
+                                + cells.addresses() + " ON CONFLICT (target, key, arrived) DO UPDATE SET"
+                                + " (done, note, earlier, written) = (excluded.done, excluded.note, excluded.earlier, excluded.written)",
+                        cells.parameters(unsaved));
+            }
             sql.update(
                     "INSERT INTO " + notes + " (target, key, arrived, note) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
                     table.name(),
@@ -164,6 +173,23 @@ final class KeyWriteStore {
 
     void forget(String load, Collection<String> keys) throws SQLException {
         deleteWhere("unnest(?::text[]) AS digest", "load = ?", SqlSession.texts(keys), table.name(), load);
+    }
+
+    /** The cheap way for new writes. False if it is refused, as for a write that was noted before its row was deleted. */
+    private boolean copy(List<List<@Nullable String>> writes) throws SQLException {
+        boolean copied = true;
+        sql.execute("SAVEPOINT writes");
+        try {
+            sql.copy(notes, COLUMNS, CopyText.write(writes));
+        } catch (SQLException e) {
+            if (!COPY_REFUSALS.contains(String.valueOf(e.getSQLState()))) {
+                throw e;
+            }
+            sql.execute("ROLLBACK TO writes");
+            copied = false;
+        }
+        sql.execute("RELEASE writes");
+        return copied;
     }
 
     /** Looks each key up in the index. For a join, a server with old statistics would read all the notes. */

@@ -2,22 +2,18 @@ package dev.sluice.runtime.target.postgres;
 
 import dev.sluice.runtime.target.postgres.sql.RowFormat;
 import dev.sluice.runtime.target.postgres.sql.RowImage;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.spi.EffectListener.Effect;
-import dev.sluice.runtime.target.spi.Load;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One key within a transaction: its row, its {@link KeyHistory}, and the latest of the writes that loads have noted for
  * it, in the order of their arrival. Each write has the row before it and after it. Events and people leave no note:
- * they show where one write does not lead to the next. It decides what a record or an undo does, and runs no SQL.
+ * they show where one write does not lead to the next. It keeps that chain whole as writes are taken out, and
+ * {@link RecordPlanner} puts records into it. Neither runs SQL.
  */
 final class KeyWrites {
     private final String key;
@@ -77,23 +73,10 @@ final class KeyWrites {
             this.after = after;
         }
 
-        private BitSet allColumns() {
+        BitSet allColumns() {
             var all = (BitSet) columns.clone();
             all.or(inherited);
             return all;
-        }
-    }
-
-    /**
-     * What a record does to the table.
-     *
-     * @param changed the record's columns to be set in a row that exists
-     * @param reverted further columns to be set, which only superseded loads had written
-     */
-    record Change(
-            Effect effect, boolean inserts, List<TableColumn> changed, Map<TableColumn, @Nullable String> reverted) {
-        static Change none(Effect effect) {
-            return new Change(effect, false, List.of(), Collections.emptyMap());
         }
     }
 
@@ -130,78 +113,24 @@ final class KeyWrites {
         row = image;
     }
 
-    /**
-     * Enters a record in the history. If that changes the table, {@link #landed} follows.
-     *
-     * @param epoch a new {@link KeyHistory#epoch} if the write is to be noted, and else null
-     */
-    Change write(TableRow record, String arrival, List<TableColumn> keys, @Nullable String epoch) {
-        Load load = record.delivery().load();
+    /** A key that has no row starts another history with its next record. */
+    void restartIfDeleted() {
         if (row == null) {
             history = new KeyHistory();
             writes.clear();
         }
-        List<Write> superseded = new ArrayList<>(0);
-        for (Write write : writes) {
-            if (load != null && load.supersedes().contains(write.load)) {
-                superseded.add(write);
-            } else if (write.arrival.equals(arrival)) {
-                return Change.none(load != null && load.id().equals(write.load) ? write.effect : Effect.ALREADY_THERE);
-            }
-        }
-        if (!superseded.isEmpty() && isEditedSince(superseded.getLast())) {
-            return Change.none(Effect.CHANGED_SINCE);
-        }
-        RowImage state = row;
-        Map<TableColumn, @Nullable String> reverted = Collections.emptyMap();
-        if (!superseded.isEmpty()) {
-            state = drop(superseded);
-            reverted = reverted(superseded, state);
-        }
+    }
 
-        int place = writes.size();
-        while (place > 0 && writes.get(place - 1).arrival.compareTo(arrival) > 0) {
-            place--;
-        }
-        boolean late = place < writes.size();
-        leading = late
-                        && state != null
-                        && writes.getLast().after.differences(state).isEmpty()
-                ? writes.getLast()
-                : null;
-        if (epoch != null && history.epoch().isEmpty()) {
-            history.setEpoch(epoch);
-        }
-        KeyHistory under = epoch == null ? history : (late ? writes.get(place).under : history).copy();
-        RowImage before = late ? writes.get(place).before : state;
-        List<TableColumn> changed = history.add(arrival, record.columns());
-        Effect effect = state == null
-                ? Effect.INSERTED
-                : changed.isEmpty() && history.hasAfter(arrival, later -> !isOfSameLoad(later, arrival, load))
-                        ? Effect.NEWER_ROW
-                        : Effect.REPLACED;
-        RowImage after = late ? slipUnder(place, record, arrival, keys) : state;
-        if (epoch != null && load != null) {
-            var write = new Write(
-                    load.id(),
-                    arrival,
-                    effect,
-                    format.positions(record.columns()),
-                    under,
-                    before,
-                    after == null
-                            ? format.arrange(
-                                    record.cells(),
-                                    record.columns().stream()
-                                            .mapToInt(format::position)
-                                            .toArray())
-                            : after);
-            write.several = several;
-            write.unsaved = true;
-            writes.add(place, write);
-            leading = late ? leading : write;
-        }
-        return new Change(effect, row == null, changed, reverted);
+    /** Names the write that ends with the row as the coming statement will leave it, if one does. */
+    void setLeading(@Nullable Write write) {
+        leading = write;
+    }
+
+    /** Adds a write that is to be saved. */
+    void add(int place, Write write) {
+        write.several = several;
+        write.unsaved = true;
+        writes.add(place, write);
     }
 
     /** Takes the row as a statement has left it. */
@@ -251,35 +180,7 @@ final class KeyWrites {
         return several || writes.stream().anyMatch(write -> write.several);
     }
 
-    /** Returns the row as it would be without these writes. */
-    private @Nullable RowImage drop(List<Write> superseded) {
-        RowImage state = row;
-        for (Write write : superseded) {
-            int place = writes.indexOf(write);
-            if (place == writes.size() - 1 && row != null && leadsToNext(place)) {
-                state = write.before == null ? null : write.before.completedBy(row);
-            }
-            remove(place);
-        }
-        return state;
-    }
-
-    private Map<TableColumn, @Nullable String> reverted(List<Write> superseded, @Nullable RowImage state) {
-        var positions = new BitSet();
-        if (state == null) {
-            superseded.forEach(write -> positions.or(write.allColumns()));
-        } else {
-            positions.or(state.differences(Objects.requireNonNull(row)));
-        }
-        Map<TableColumn, @Nullable String> values = new LinkedHashMap<>();
-        positions.stream()
-                .forEach(i -> values.put(
-                        format.columns().get(i),
-                        state == null ? RowImage.DEFAULT : state.cells().get(i)));
-        return values;
-    }
-
-    private void remove(int place) {
+    void remove(int place) {
         Write write = writes.get(place);
         if (place < writes.size() - 1 && leadsToNext(place)) {
             Write next = writes.get(place + 1);
@@ -305,53 +206,8 @@ final class KeyWrites {
         history.remove(write.arrival, write.under);
     }
 
-    /** Gives the later writes the images that they would have if the record had come in time. Returns the row after it. */
-    private RowImage slipUnder(int place, TableRow record, String arrival, List<TableColumn> keys) {
-        Write next = writes.get(place);
-        if (next.before == null) {
-            List<@Nullable String> fresh = new ArrayList<>(next.after.cells());
-            next.allColumns().stream()
-                    .filter(i -> isSettable(format.columns().get(i), keys))
-                    .forEach(i -> fresh.set(i, RowImage.DEFAULT));
-            next.before = new RowImage(fresh);
-            next.unsaved = true;
-        }
-        RowImage after = overlay(next.before, record, record.columns(), keys);
-        for (Write later : writes.subList(place, writes.size())) {
-            List<TableColumn> visible = later.under.add(arrival, record.columns());
-            if (visible.isEmpty()) {
-                break;
-            }
-            later.before = overlay(Objects.requireNonNull(later.before), record, visible, keys);
-            later.after = overlay(
-                    later.after,
-                    record,
-                    visible.stream()
-                            .filter(column ->
-                                    format.position(column) >= 0 && !later.columns.get(format.position(column)))
-                            .toList(),
-                    keys);
-            later.unsaved = true;
-        }
-        return after;
-    }
-
-    private RowImage overlay(RowImage image, TableRow record, List<TableColumn> columns, List<TableColumn> keys) {
-        List<@Nullable String> cells = new ArrayList<>(image.cells());
-        for (TableColumn column : columns) {
-            if (isSettable(column, keys) && format.position(column) >= 0) {
-                cells.set(format.position(column), record.cell(column));
-            }
-        }
-        return new RowImage(cells);
-    }
-
-    private static boolean isSettable(TableColumn column, List<TableColumn> keys) {
-        return !keys.contains(column) && !column.identity();
-    }
-
     /** Whether nothing has touched the row between this write and the next, or since if it is the last. */
-    private boolean leadsToNext(int place) {
+    boolean leadsToNext(int place) {
         Write write = writes.get(place);
         return !write.several
                 && !several
@@ -360,7 +216,7 @@ final class KeyWrites {
     }
 
     /** A trigger may have changed any column for an event, so after one only the write's own columns count. */
-    private boolean isEditedSince(Write first) {
+    boolean isEditedSince(Write first) {
         for (int place = writes.indexOf(first); place < writes.size() && !several; place++) {
             BitSet changes = changesAfter(place);
             if (hasEventAfter(place)) {
@@ -386,15 +242,5 @@ final class KeyWrites {
 
     private KeyHistory historyAfter(int place) {
         return place == writes.size() - 1 ? history : writes.get(place + 1).under;
-    }
-
-    /** Without notes, the records of one file are known by their common time of arrival. */
-    private boolean isOfSameLoad(String later, String arrival, @Nullable Load load) {
-        for (Write write : writes) {
-            if (write.arrival.equals(later)) {
-                return load != null && write.load.equals(load.id());
-            }
-        }
-        return later.regionMatches(0, arrival, 0, arrival.indexOf(' '));
     }
 }

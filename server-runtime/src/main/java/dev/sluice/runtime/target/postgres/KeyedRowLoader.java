@@ -165,8 +165,8 @@ final class KeyedRowLoader {
         Map<Shape, List<Planned>> shapes = new LinkedHashMap<>();
         for (Keyed keyed : round) {
             KeyWrites key = Objects.requireNonNull(states.get(keyed.digest()));
-            KeyWrites.Change change =
-                    key.write(keyed.row(), keyed.arrival(), keys, isNoted(keyed.row()) ? epoch : null);
+            RecordPlanner.Change change = new RecordPlanner(key, format, keys)
+                    .plan(keyed.row(), keyed.arrival(), isNoted(keyed.row()) ? epoch : null);
             if (change.effect() != Effect.INSERTED) {
                 effects.report(keyed.row().delivery(), change.effect());
             }
