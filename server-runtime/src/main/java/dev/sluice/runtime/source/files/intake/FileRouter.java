@@ -4,6 +4,7 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.raw.MetadataFile;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
+import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.raw.BucketListing;
 import dev.sluice.runtime.source.files.raw.ObjectGoneException;
@@ -36,7 +37,7 @@ record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden
 
     enum Wait {
         NOTHING,
-        /** It is refused only because its data is missing. */
+        /** It is refused or held only because its data, or every notification of some of it, is missing. */
         DATA,
         /** Only they tell whether an object in its directory hides files. */
         NOTIFICATIONS
@@ -157,12 +158,14 @@ record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden
             return refusal(pipeline, token, forbidden.get());
         }
         List<ObjectVersion> objects = new ArrayList<>();
+        List<String> unknown = new ArrayList<>();
         boolean mayHideFiles = false;
         for (BucketListing.Page page : bucket.under(file.directory())) {
             List<String> hiding = hidden.among(page);
             if (!hiding.isEmpty()) {
                 return hiddenBy(hiding.getFirst(), pipeline, token);
             }
+            unknown.addAll(hidden.unknownAmong(page));
             mayHideFiles |= page.entries().stream().anyMatch(entry -> HiddenFolders.looksLikeFolder(entry.version()));
             page.current().stream().filter(FileRouter::isFile).forEach(objects::add);
             if (objects.size() > MOST_BULK_FILES) {
@@ -187,12 +190,17 @@ record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden
                     "The directory " + file.directory()
                             + " is missing or empty. Upload its files before the metadata file, or upload them now and run this again.");
         }
-        Wait wait = mayHideFiles ? Wait.NOTIFICATIONS : Wait.NOTHING;
+        // An upload makes its own directory, from a folder in which no file can have the name of a subfolder.
+        String doubt = unknown.isEmpty() || RawNameConvention.isGeneratedDirectory(file.directory())
+                ? null
+                : mayBeHiddenBy(unknown);
+        Wait wait = doubt != null ? Wait.DATA : mayHideFiles ? Wait.NOTIFICATIONS : Wait.NOTHING;
         return objects.stream()
                 .flatMap(object -> folders.whyForbidden(object.key(), pipeline).stream())
                 .findFirst()
                 .map(reason -> refusal(pipeline, token, reason))
-                .orElseGet(() -> new Route(pipeline, token, new RunRequest.Directory(file.directory(), objects), wait));
+                .orElseGet(() ->
+                        new Route(pipeline, token, new RunRequest.Directory(file.directory(), objects, doubt), wait));
     }
 
     /** Notifications can be lost, so the files that they have named may not be all. */
@@ -202,6 +210,12 @@ record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden
                 token,
                 "The files of this bulk upload cannot all be listed, so none was loaded. Mend that, and run it again. "
                         + bucket.describeHiding(key));
+    }
+
+    private static String mayBeHiddenBy(List<String> keys) {
+        return "The object " + keys.getFirst() + (keys.size() == 1 ? "" : ", like " + (keys.size() - 1) + " more,")
+                + " has no ending. If a folder has the same name, MinIO lists none of its files, and without bucket notifications Sluice cannot tell."
+                + " Nothing has been loaded. If there is no such folder, resume the run. Otherwise cancel it, and upload the files to a new directory without that object.";
     }
 
     private static boolean isFile(ObjectVersion object) {

@@ -25,7 +25,7 @@ public final class HiddenFolders {
 
     /** Whether the name could be a folder's. Tools mark their work with names such as {@code _SUCCESS}. */
     public static boolean looksLikeFolder(ObjectVersion object) {
-        return RawKeys.fileName(object.key()).matches("[^._][^.]*");
+        return RawKeys.fileName(object.key()).matches("(?i)(?!(readme|licen[cs]e)$)[^._][^.]*");
     }
 
     /** The keys on this page that are known to hide a folder. */
@@ -40,6 +40,18 @@ public final class HiddenFolders {
                 .filter(key -> bucket.listsNothingUnder(key + "/"))
                 .filter(key -> folders.isTenantFolder(key) || anyFileUnder(key))
                 .toList();
+    }
+
+    /** The keys on this page of which nothing can tell whether they hide a folder, as notifications have not even named them. */
+    List<String> unknownAmong(BucketListing.Page page) {
+        return bucket.mayHideFolders()
+                ? notified.notNamed(page.entries().stream()
+                        .map(BucketListing.Listed::version)
+                        .filter(version -> !version.key().endsWith("/") && looksLikeFolder(version))
+                        .map(ObjectVersion::key)
+                        .distinct()
+                        .toList())
+                : List.of();
     }
 
     private boolean anyFileUnder(String folder) {

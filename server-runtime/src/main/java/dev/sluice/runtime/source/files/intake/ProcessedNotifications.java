@@ -63,7 +63,7 @@ final class ProcessedNotifications {
                 .filter(key -> key.contains("/"))
                 .distinct()
                 .map(key -> new UpdateOneModel<Document>(
-                        Filters.eq("key:" + Digests.sha256(key)),
+                        Filters.eq(idOf(key)),
                         Updates.combine(
                                 Updates.set("key", key),
                                 Updates.set(FOLDERS, foldersOf(key)),
@@ -73,6 +73,17 @@ final class ProcessedNotifications {
         if (!writes.isEmpty()) {
             ids.bulkWrite(writes);
         }
+    }
+
+    /** Those of the keys that no notification has named. */
+    List<String> notNamed(List<String> keys) {
+        Set<String> named =
+                among(keys.stream().map(ProcessedNotifications::idOf).toList());
+        return keys.stream().filter(key -> !named.contains(idOf(key))).toList();
+    }
+
+    private static String idOf(String key) {
+        return "key:" + Digests.sha256(key);
     }
 
     /** Those of the keys that, with a slash after them, are the folder of a notified key. */

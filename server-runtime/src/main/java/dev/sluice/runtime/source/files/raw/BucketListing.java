@@ -25,6 +25,7 @@ public final class BucketListing {
     private final MinioAsyncClient client;
     private final String bucket;
     private volatile boolean storeListsVersions = true;
+    private volatile String server = "";
 
     /** A version, or the marker that a deletion left. */
     public record Listed(ObjectVersion version, boolean latest, boolean deleted) {}
@@ -71,6 +72,11 @@ public final class BucketListing {
         this.bucket = bucket;
     }
 
+    /** As of the last listing. A proxy may answer under its own name, so only stores that are known not to be MinIO are clear. */
+    boolean mayBeMinio() {
+        return storeListsVersions && !server.matches("AmazonS3|SeaweedFS.*|Ceph.*");
+    }
+
     /** Unless {@code deep}, what lies in further folders is left out, and those folders are named. */
     Page page(String prefix, boolean deep, @Nullable String after) {
         String delimiter = deep ? "" : "/";
@@ -99,8 +105,9 @@ public final class BucketListing {
             int cut = after.indexOf(' ');
             request.keyMarker(after.substring(cut + 1)).versionIdMarker(cut > 0 ? after.substring(0, cut) : null);
         }
-        ListVersionsResult result = ObjectStoreException.await(() -> client.listObjectVersions(request.build()))
-                .result();
+        var response = ObjectStoreException.await(() -> client.listObjectVersions(request.build()));
+        server = Objects.toString(response.headers().get("Server"), "");
+        ListVersionsResult result = response.result();
         return read(result, true, Objects.toString(result.nextVersionIdMarker(), "") + " " + result.nextKeyMarker());
     }
 

@@ -126,6 +126,11 @@ public final class RawBucket {
         return stat(key, null, Instant.EPOCH).isPresent();
     }
 
+    /** Whether this may be a store in which an object hides the folder of its name. Ask after a listing. */
+    public boolean mayHideFolders() {
+        return listing.mayBeMinio();
+    }
+
     public boolean listsNothingUnder(String folder) {
         Page page = folder(folder, null);
         return page.entries().isEmpty() && page.folders().isEmpty();

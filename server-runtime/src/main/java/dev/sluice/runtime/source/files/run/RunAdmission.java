@@ -9,6 +9,7 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -167,6 +168,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
         // A pulled file's key tells neither its source nor its whole name.
         Run pulled = before != null && before.origin().source() != null ? before : null;
         String refusal = request.work() instanceof RunRequest.Refused(String reason) ? reason : null;
+        String doubt = request.work() instanceof RunRequest.Directory directory ? directory.doubt() : null;
         Run.Owner owner = request.pipeline() == null ? null : Run.Owner.of(request.pipeline());
         Run.Execution execution =
                 before == null ? Run.Execution.first(now) : before.execution().next(null, true, false);
@@ -196,9 +198,9 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                         .withDefaults(before == null ? FileOptions.DETECT : before.fileOptions())),
                 earlier.answered(request.options(), Run.hasSeveralFiles(request.file()), Checkpoint.START),
                 before == null ? now : before.createdAt(),
-                refusal == null ? Status.QUEUED : Status.REJECTED,
-                null,
-                refusal,
+                refusal != null ? Status.REJECTED : doubt != null ? Status.HELD : Status.QUEUED,
+                doubt == null ? null : RunApi.Hold.AMBIGUITY,
+                refusal != null ? refusal : doubt,
                 null,
                 RunLoads.first(id, refusal == null ? request.pipeline() : null),
                 refusal == null ? execution : execution.ended(now),

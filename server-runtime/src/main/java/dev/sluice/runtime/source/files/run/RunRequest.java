@@ -18,7 +18,11 @@ public record RunRequest(
 
     public record SingleFile(ObjectVersion object) implements Work {}
 
-    public record Directory(String path, List<ObjectVersion> objects) implements Work {}
+    /** {@code doubt} says why it may have more files than these, for which the run is held until a person resumes it. */
+    public record Directory(
+            String path,
+            List<ObjectVersion> objects,
+            @Nullable String doubt) implements Work {}
 
     public record Refused(String reason) implements Work {}
 

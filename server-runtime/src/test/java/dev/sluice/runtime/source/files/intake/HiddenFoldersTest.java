@@ -3,9 +3,11 @@ package dev.sluice.runtime.source.files.intake;
 import static dev.sluice.runtime.testkit.FileProject.csv;
 import static dev.sluice.runtime.testkit.FileProject.summary;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.raw.MetadataFile;
 import dev.sluice.runtime.testkit.FileProject;
@@ -88,6 +90,30 @@ class HiddenFoldersTest {
 
         removeAllVersions(project.bucket(), batch);
         assertThat(again(rejected).path("status").asText()).isEqualTo("succeeded");
+        assertThat(project.numbers()).containsExactly(1, 2);
+    }
+
+    @Test
+    void withoutNotificationsABulkUploadIsHeldOverAnObjectThatMayHideAFolder() {
+        String batch = project.folder() + "batch";
+        project.put(batch + "/a.csv", csv(1, 1));
+        project.put(batch + "/east", csv(2, 2));
+        project.put(batch + "/east/b.csv", csv(3, 3));
+        var notified = project.runtime().mongo().getDatabase("sluice").getCollection("file_notifications");
+        await().atMost(FileProject.TIMEOUT).until(() -> notified.countDocuments(Filters.eq("folders", batch)) == 3);
+        notified.deleteMany(Filters.eq("folders", batch));
+        project.put(
+                batch + ".metadata.json",
+                new MetadataFile.Bulk(project.code(), null, project.bucket(), batch + "/").json());
+
+        RunApi.Receipt held = project.settled(batch + "/");
+        assertThat(summary(held)).isEqualTo("held 0=0+0+0");
+        assertThat(held.reason()).contains("The object " + batch + "/east has no ending");
+
+        assertThat(project.runtime()
+                        .cli("runs", "resume", held.runId(), "--wait")
+                        .exitCode())
+                .isZero();
         assertThat(project.numbers()).containsExactly(1, 2);
     }
 
