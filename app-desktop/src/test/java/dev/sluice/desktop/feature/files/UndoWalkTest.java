@@ -7,6 +7,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
@@ -94,6 +95,33 @@ class UndoWalkTest {
         repeatTheFirstFile();
         replaceTheFirstFile();
         holdADuplicate();
+    }
+
+    @Test
+    void aReplacementThatMayHaveACorrectedRecordAsksWhichToLoad() throws IOException {
+        var files = new FileProject(runtime, project.pipeline("prices"));
+        files.define(FileProject.TYPED);
+        Path dirty = Files.writeString(localFiles.resolve(WRONG), "n,close\n3,n/a\n3,3.5\n");
+        Path clean = Files.writeString(localFiles.resolve("corrected.csv"), "n,close\n3,3.25\n3,3.5\n");
+        Path repair = Files.writeString(localFiles.resolve("repair.json"), """
+        [{"transformation_fn": "add_key", "transformation_params": {"key": "close", "value": "0"}}]""");
+        String prices = files.pipeline().toString();
+        String run = runtime.cli("ingest", dirty.toString(), "--pipeline", prices, "--wait", "--json")
+                .json()
+                .path("runId")
+                .asText();
+        runtime.cli("failures", "replay", "--pipeline", prices, "--all", "--repair", repair.toString(), "--wait");
+        runtime.cli("ingest", clean.toString(), "--pipeline", prices, "--replaces", run, "--wait");
+
+        console.go(Place.of(Section.FILES, files.pipeline()));
+        console.sees("Other records: load both", "like corrected.csv line 2");
+        console.snapshot("corrections");
+        console.click("The same: use the file's rows…");
+        console.click("Use the file's rows");
+
+        console.sees("2 read, 2 delivered", "Succeeded");
+        assertThat(files.rows().find().map(row -> row.get("close").toString()))
+                .containsExactlyInAnyOrder("3.25", "3.5");
     }
 
     private void undoTheWrongFile() {

@@ -45,7 +45,7 @@ final class RunWatcher {
                 print(receipt);
                 terminal.out().flush();
                 open.remove(receipt.runId());
-                outcomes.add(receipt.status());
+                outcomes.add(receipt.hasNothingLeftOpen() ? RunApi.Status.SUCCEEDED : receipt.status());
             }
         }
         if (outcomes.contains(RunApi.Status.REJECTED) || outcomes.contains(RunApi.Status.CANCELLED)) {

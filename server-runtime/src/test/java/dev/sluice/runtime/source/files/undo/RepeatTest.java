@@ -22,6 +22,7 @@ import dev.sluice.domain.api.TargetCounts;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.SharedRuntime;
@@ -155,6 +156,20 @@ class RepeatTest {
 
         assertEverywhere("7=7.5");
         assertThat(files.failures("open")).isEmpty();
+    }
+
+    @Test
+    void waitingForAPartialRunFailsOnlyWhileAFailureIsOpen() {
+        project.define(TYPED, Map.of("out", TABLE));
+        Receipt run = files.load(csv(1, 2, n -> n == 2));
+        assertThat(project.runtime.cli("runs", "again", run.runId(), "--wait").exitCode())
+                .isEqualTo(3);
+        project.failures("archive", "--run", run.runId(), "--note", "Not needed.");
+
+        Cli waited = project.runtime.cli("runs", "again", run.runId(), "--wait");
+
+        assertThat(waited.out()).contains("partial", "Nothing is left to do");
+        assertThat(waited.exitCode()).isZero();
     }
 
     @Test
@@ -496,9 +511,9 @@ class RepeatTest {
     @Test
     void aFileThatCorrectsRecordsInAnotherWayHasEachOnceOrAsks() throws Exception {
         project.define(TYPED, Map.of("table", TABLE));
-        Receipt dirty = files.load("n,close,city\n1,n/a,Rome\n2,n/a,Osxo\n3,n/a,Bern\n3,3.5,Bern\n");
+        Receipt dirty = files.load("n,close,city\n1,n/a,Rome\n2,n/a,Osxo\n3,n/a,Bern\n4,3.5,Bern\n");
         project.repair(ZERO);
-        String clean = "n,close,city\n1,1.5,Rome\n2,n/a,Oslo\n3,3.25,Bern\n3,3.5,Bern\n";
+        String clean = "n,close,city\n1,1.5,Rome\n2,n/a,Oslo\n5,3.25,Bern\n4,3.5,Bern\n";
 
         Receipt held = project.replace(dirty, clean);
         assertThat(held.hold()).isEqualTo(Hold.CORRECTIONS);
@@ -506,16 +521,16 @@ class RepeatTest {
         assertThat(project.runtime.cli("runs", "show", held.runId()).out())
                 .contains("--corrections drop", "--corrections keep");
         assertThat(project.restart("resume", held).hold()).isEqualTo(Hold.CORRECTIONS);
-        assertThat(rows("plain")).containsExactlyInAnyOrder("1=0.5", "2=0.5", "3=0.5", "3=3.5");
+        assertThat(rows("plain")).containsExactlyInAnyOrder("1=0.5", "2=0.5", "3=0.5", "4=3.5");
 
         assertThat(summary(project.restart("resume", held, "--corrections", "keep")))
                 .isEqualTo("succeeded 4=4+0+0");
-        assertThat(rows("plain")).containsExactlyInAnyOrder("1=1.5", "2=0.5", "3=0.5", "3=3.25", "3=3.5");
+        assertThat(rows("plain")).containsExactlyInAnyOrder("1=1.5", "2=0.5", "3=0.5", "5=3.25", "4=3.5");
 
         Receipt last = project.restart("resume", project.replace(held, clean), "--corrections", "drop");
         assertThat(summary(again(last))).isEqualTo("succeeded 4=4+0+0");
         assertThat(project.sql("SELECT n || '=' || close || city FROM $.plain"))
-                .containsExactlyInAnyOrder("1=1.5Rome", "2=0.5Oslo", "3=3.25Bern", "3=3.5Bern");
+                .containsExactlyInAnyOrder("1=1.5Rome", "2=0.5Oslo", "5=3.25Bern", "4=3.5Bern");
     }
 
     @Test
