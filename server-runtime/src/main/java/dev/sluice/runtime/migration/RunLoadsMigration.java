@@ -3,6 +3,7 @@ package dev.sluice.runtime.migration;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
+import dev.sluice.runtime.source.files.run.Repeat;
 import dev.sluice.runtime.source.files.run.RunLoads;
 import java.util.List;
 import org.bson.conversions.Bson;
@@ -20,5 +21,7 @@ record RunLoadsMigration(MongoDatabase database) implements Runnable {
                         "loads",
                         new RunLoads(1, List.of(), List.of(), List.of(), RunLoads.Gap.EARLIER_RELEASE, null, null)));
         runs.updateMany(UNCONVERTED, Updates.set("loads", RunLoads.NONE));
+        // Replacing a run sets single fields of this, which must not be its only ones.
+        runs.updateMany(Filters.exists("repeat", false), Updates.set("repeat", Repeat.NONE));
     }
 }

@@ -6,6 +6,8 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.runtime.failure.correction.CorrectionPairing;
 import dev.sluice.runtime.failure.correction.CorrectionStore;
 import dev.sluice.runtime.source.files.run.Repeat;
@@ -23,6 +25,8 @@ import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
 import dev.sluice.runtime.work.RecordCounts;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,6 +37,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /**
  * The first phase of a repeat or a replacement. It reads the files as a load does, with targets that only check what they are
@@ -42,6 +47,7 @@ final class RepeatCheck implements FailureRecorder {
     private static final String UNCHANGED = " Nothing has been changed.";
 
     private static final int MOST_NAMED = 10;
+    private static final Duration OUTAGE_PAUSE = Duration.ofSeconds(1);
 
     private final RepeatRunner.Services services;
     private final RunLoader loader;
@@ -170,7 +176,7 @@ final class RepeatCheck implements FailureRecorder {
             pairCorrections(run);
         }
         List<Repeat.Stayed> outOfReach =
-                permanent.isEmpty() ? services.reporter().outOfReach(run) : List.of();
+                permanent.isEmpty() ? ask(() -> services.reporter().outOfReach(run)) : List.of();
         lease.change(now ->
                 new RepeatStore(runs).passCheck(now, otherRows, otherIds, permanent.isEmpty(), notes, outOfReach));
     }
@@ -242,14 +248,31 @@ final class RepeatCheck implements FailureRecorder {
     }
 
     /** Also asks the targets, which may have been unable to keep notes, or have lost them. */
-    private Optional<String> whyPermanent(Run earlier) throws InterruptedException {
+    private Optional<String> whyPermanent(Run earlier) throws EarlyStop, InterruptedException {
         Optional<String> known = services.rules().whyPermanent(earlier);
         return known.isPresent()
                 ? known
-                : services.reporter()
-                        .targetOutOfReach(earlier)
+                : ask(() -> services.reporter().targetOutOfReach(earlier))
                         .map(target -> "the target " + target + " has no notes of them (see: sluice runs undo "
                                 + earlier.id() + " --preview)");
+    }
+
+    /** Waits for a target that is down as long as a delivery would. */
+    private <T> T ask(FailableSupplier<T, InterruptedException> targets) throws EarlyStop, InterruptedException {
+        Instant deadline = Instant.now().plus(services.remover().outageTimeout());
+        while (true) {
+            try {
+                return targets.get();
+            } catch (ProblemException e) {
+                if (e.problem().type() != Problem.Type.TARGET_UNAVAILABLE
+                        || Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                lease.refresh();
+                lease.stopIfDue();
+                Thread.sleep(OUTAGE_PAUSE);
+            }
+        }
     }
 
     /** A small file, or a run that was resumed from another hold, passes the failure limits even if it would only remove rows. */
