@@ -2,6 +2,7 @@ package dev.sluice.runtime.failure.export;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Values;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -13,10 +14,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
@@ -38,7 +38,12 @@ final class ReportRows implements Closeable {
 
     /** The rows of files with the same header. */
     static final class Layout {
-        private final Set<String> columns = new LinkedHashSet<>();
+        /** By header, the length of its longest value. */
+        private final Map<String, Integer> columns = new LinkedHashMap<>();
+
+        int longest(String column) {
+            return columns.getOrDefault(column, 0);
+        }
     }
 
     private record Position(Layout layout, int file, long line, long offset, int length) {}
@@ -55,7 +60,9 @@ final class ReportRows implements Closeable {
     void add(List<String> header, int file, long line, Row row, Collection<String> rowCauses) throws IOException {
         Layout layout = layouts.computeIfAbsent(
                 layouts.size() < MOST_LAYOUTS || layouts.containsKey(header) ? header : List.of(), _ -> new Layout());
-        row.cells().fieldNames().forEachRemaining(layout.columns::add);
+        row.cells()
+                .forEachEntry((column, value) ->
+                        layout.columns.merge(column, Values.plainText(value).length(), Math::max));
         byte[] bytes = Json.bytes(row);
         positions.add(new Position(layout, file, line, spool.position(), bytes.length));
         Channels.newOutputStream(spool).write(bytes);
@@ -88,7 +95,7 @@ final class ReportRows implements Closeable {
         return Stream.concat(
                         Stream.of(
                                 ExportCells.FAILURE_ID, ExportCells.FILE, ExportCells.LINE, ExportCells.WHAT_IS_WRONG),
-                        of.stream().flatMap(layout -> layout.columns.stream()))
+                        of.stream().flatMap(layout -> layout.columns.keySet().stream()))
                 .distinct()
                 .sorted(Comparator.comparing(ExportCells.ROW_AS_SENT::equals))
                 .toList();

@@ -32,7 +32,7 @@ record ReportWriter(RunApi.Receipt run, ReportRows rows) {
             List<String> columns = ReportRows.columns(List.of(layout));
             book.startSheet(
                     CorrectionSheets.NAME + (++number == 1 ? "" : " " + number),
-                    columns.stream().map(ReportWriter::width).toList());
+                    columns.stream().map(column -> width(column, layout)).toList());
             book.row(columns.stream().map(column -> cell(column, Style.HEADING)).toList());
             rows.forEach(
                     List.of(layout),
@@ -87,12 +87,12 @@ record ReportWriter(RunApi.Receipt run, ReportRows rows) {
         };
     }
 
-    private static int width(String column) {
+    private static int width(String column, ReportRows.Layout layout) {
         return switch (column) {
             case ExportCells.FAILURE_ID, ExportCells.LINE -> 10;
             case ExportCells.FILE -> 24;
             case ExportCells.WHAT_IS_WRONG, ExportCells.ROW_AS_SENT -> 50;
-            default -> Math.clamp(column.length() + 2L, 16, 40);
+            default -> Math.clamp(Math.max(column.length(), layout.longest(column)) + 3L, 10, 40);
         };
     }
 }

@@ -79,7 +79,8 @@ public final class SenderReport {
                     new ReportWriter(run, rows).csv(out);
                 } else if (rows.layouts().stream()
                         .anyMatch(layout -> ReportRows.columns(List.of(layout)).size() > WorkbookWriter.MOST_COLUMNS)) {
-                    throw new IOException("The report has more columns than a sheet holds");
+                    throw ApiException.invalid(
+                            "The report has more than 16,384 columns, which is all that a sheet holds. Choose the format csv.");
                 } else {
                     new ReportWriter(run, rows).workbook(out);
                 }

@@ -17,6 +17,8 @@ final class WorkbookWriter {
     static final int MOST_ROWS = 1 << 20;
     static final int MOST_COLUMNS = 1 << 14;
 
+    private static final int LINE_POINTS = 15;
+    private static final int MOST_POINTS = 409;
     private static final String MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
     private static final String PACKAGE = "http://schemas.openxmlformats.org/package/2006/";
     private static final String RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -35,17 +37,18 @@ final class WorkbookWriter {
             <fill><patternFill patternType="solid"><fgColor rgb="FFE7E6E6"/></patternFill></fill></fills>
             <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
             <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-            <cellXfs count="6"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
-            <xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-            <xf numFmtId="49" fontId="1" fillId="3" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1"/>
-            <xf numFmtId="49" fontId="2" fillId="2" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1"/>
-            <xf numFmtId="49" fontId="3" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>
-            <xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" applyAlignment="1"><alignment wrapText="1"/></xf></cellXfs>
+            <cellXfs count="6"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" applyAlignment="1"><alignment horizontal="left" vertical="top"/></xf>
+            <xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyAlignment="1"><alignment horizontal="left" vertical="top"/></xf>
+            <xf numFmtId="49" fontId="1" fillId="3" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1"><alignment horizontal="left" vertical="top"/></xf>
+            <xf numFmtId="49" fontId="2" fillId="2" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1"><alignment horizontal="left" vertical="top"/></xf>
+            <xf numFmtId="49" fontId="3" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1" applyAlignment="1"><alignment horizontal="left" vertical="top"/></xf>
+            <xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" applyAlignment="1"><alignment vertical="top" wrapText="1"/></xf></cellXfs>
             <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>""";
 
     private final ZipOutputStream zip;
     private final Writer xml;
     private final List<String> sheets = new ArrayList<>();
+    private List<Integer> widths = List.of();
     private int rows;
 
     enum Style {
@@ -68,6 +71,7 @@ final class WorkbookWriter {
     void startSheet(String name, List<Integer> widths) throws IOException {
         endSheet();
         sheets.add(name);
+        this.widths = widths;
         rows = 0;
         startPart("xl/worksheets/sheet" + sheets.size() + ".xml");
         xml.write(
@@ -82,7 +86,11 @@ final class WorkbookWriter {
 
     @SuppressWarnings("EnumOrdinal")
     void row(List<StyledCell> cells) throws IOException {
-        xml.write("<row r=\"" + ++rows + "\">");
+        int lines = lines(cells);
+        // Not every spreadsheet makes a row as high as its wrapped text.
+        xml.write("<row r=\"" + ++rows
+                + (lines > 1 ? "\" customHeight=\"1\" ht=\"" + Math.min(MOST_POINTS, lines * LINE_POINTS) : "")
+                + "\">");
         for (int column = 0; column < cells.size(); column++) {
             StyledCell cell = cells.get(column);
             xml.write("<c r=\"" + letters(column) + rows + "\" s=\""
@@ -130,6 +138,24 @@ final class WorkbookWriter {
                         + "<Default Extension=\"xml\" ContentType=\"application/xml\"/>" + types);
         xml.flush();
         zip.finish();
+    }
+
+    /** About how many lines the row's wrapped text takes. */
+    private int lines(List<StyledCell> cells) {
+        int most = 1;
+        for (int column = 0; column < cells.size(); column++) {
+            if (cells.get(column).style() == Style.WRAPPED) {
+                int width = widths.get(column);
+                most = Math.max(
+                        most,
+                        cells.get(column)
+                                .text()
+                                .lines()
+                                .mapToInt(line -> 1 + line.length() / width)
+                                .sum());
+            }
+        }
+        return most;
     }
 
     private void endSheet() throws IOException {

@@ -31,6 +31,11 @@ final class ResponseWriter {
         try {
             download.body().writeTo(http.res().getOutputStream());
         } catch (IOException | RuntimeException e) {
+            if (e instanceof ApiException refusal && !http.res().isCommitted()) {
+                // Nothing has been sent, so the client can still be told why.
+                http.res().resetBuffer();
+                throw refusal;
+            }
             LOG.warn("The reply to {} broke off", http.path(), e);
             ServletContextRequest.getServletContextRequest(http.req())
                     .getServletChannel()

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.failure.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi;
@@ -86,6 +87,7 @@ class SenderReportTest {
         byte[] corrected = edit(report, sheet -> {
             assertThat(sheet)
                     .containsPattern("<c r=\"F2\" s=\"3\".*<c r=\"G3\" s=\"3\"/>")
+                    .contains("<row r=\"2\" customHeight=\"1\" ht=\"30\">")
                     .doesNotContain("<f>");
             return sheet.replaceFirst("<c r=\"F2\".*?</c>", "<c r=\"F2\"><v>1.234</v></c>")
                     .replaceFirst("<c r=\"G2\".*?</c>", "<c r=\"G2\" t=\"d\"><v>2026-04-03</v></c>")
@@ -148,6 +150,22 @@ class SenderReportTest {
                         "Document{{symbol=A, close=1}}",
                         "Document{{symbol=B, close=3}}",
                         "Document{{symbol=C, close=2, desk=Document{{floor=9, id=007, tags=[1]}}}}");
+    }
+
+    @Test
+    void rowsThatAreWiderThanASheetAreRefusedAsAWorkbook() {
+        project.define("schema: {fields: [{name: n, type: int}]}");
+        String wide =
+                IntStream.range(0, 16_384).mapToObj(",\"c%d\":1"::formatted).collect(Collectors.joining());
+        String key = files.key("wide", "jsonl");
+        files.put(key, ("{\"n\":1}\n{\"n\":\"x\"" + wide + "}\n").getBytes(StandardCharsets.UTF_8));
+        RunApi.Receipt run = files.settled(key);
+
+        assertThatThrownBy(() -> report(run, ReportApi.Format.XLSX))
+                .hasMessageContaining("more than 16,384 columns")
+                .hasMessageContaining("Choose the format csv");
+        assertThat(runtime.cli("runs", "report", run.runId(), "--format", "csv").out())
+                .contains("\"c16383\"");
     }
 
     private byte[] report(RunApi.Receipt run, ReportApi.Format format) throws IOException {
