@@ -41,7 +41,12 @@ public record ReplayableRecords(
         IndexingRecorder recorder) {
 
     /** {@code bytes} is about how much memory the record takes. */
-    public record Selected(String failureId, String messageId, int bytes) {}
+    public record Selected(String failureId, String messageId, int bytes) {
+
+        public static Selected of(IndexedFailure failure) {
+            return new Selected(failure.id(), failure.messageId(), failure.log().bytes());
+        }
+    }
 
     /** A record read from its newest log, with its history. */
     public sealed interface Loaded {
@@ -73,8 +78,7 @@ public record ReplayableRecords(
                 after,
                 Long.MAX_VALUE,
                 part -> parts.accept(finder.oneForEachRecord(query, part).stream()
-                        .map(failure -> new Selected(
-                                failure.id(), failure.messageId(), failure.log().bytes()))
+                        .map(Selected::of)
                         .toList()));
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.domain.api.repair.SuggestionApi.Suggestions;
 import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.FieldKey;
@@ -17,6 +18,8 @@ import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
 import dev.sluice.runtime.failure.ReplayableRecords.Selected;
 import dev.sluice.runtime.failure.index.CauseKey;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.query.FailureFinder;
+import dev.sluice.runtime.failure.query.FailureQuery;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.sample.RecordSampler;
 import dev.sluice.runtime.work.Message;
@@ -31,6 +34,9 @@ import java.util.Set;
 public record SuggestionRoutes(ReplayableRecords failures, RecordSampler sampler) {
     private static final long MOST_LOG_BYTES = 256L << 20;
 
+    /** Reading a log takes a millisecond or two. */
+    private static final int MOST_LOGS_READ = 10_000;
+
     public void addTo(Routes routes) {
         routes.serve(SuggestionApi.SUGGEST, this::suggest);
     }
@@ -38,9 +44,18 @@ public record SuggestionRoutes(ReplayableRecords failures, RecordSampler sampler
     private Suggestions suggest(Selection selection) {
         LivePipeline pipeline = failures.pipeline(selection);
         var gathered = new Gathered(new Suggester(pipeline.pipeline(), SuggestionRoutes::causeId, selection.cause()));
+        FailureFinder finder = failures.finder();
+        FailureQuery query =
+                finder.query(PipelineFailureScope.of(pipeline.ids()), selection.restrictedTo(FailureStatus.OPEN));
+        var loader = new IndexedRecordLoader(failures);
         String after = null;
         do {
-            after = failures.select(pipeline.ids(), selection, after, part -> add(part, gathered))
+            after = finder.scan(query, after, Long.MAX_VALUE, part -> {
+                        gathered.complete &= loader.logsRead() < MOST_LOGS_READ;
+                        if (gathered.complete) {
+                            loader.load(finder.oneForEachRecord(query, part), gathered::add);
+                        }
+                    })
                     .next();
         } while (after != null && gathered.complete);
         for (SampleRecord record : sampler.ofRuns(pipeline, gathered.runs)) {
@@ -53,12 +68,6 @@ public record SuggestionRoutes(ReplayableRecords failures, RecordSampler sampler
                 .with(List.copyOf(gathered.hidden), List.of());
         return new Suggestions(
                 gathered.suggester.suggest(sensitive), gathered.records, gathered.complete, pipeline.version());
-    }
-
-    private void add(List<Selected> part, Gathered gathered) {
-        if (gathered.complete) {
-            failures.load(part).forEachOrdered(gathered::add);
-        }
     }
 
     private static String causeId(Outcome.Failed failed, Problem problem) {

@@ -58,6 +58,11 @@ public enum DecimalMark {
 
     /** The number as programs write it, with a point and nothing between thousands; null if the text is not one. */
     static @Nullable BigDecimal parsePlain(String text) {
+        // Most text that is no number ends in something else, and an exception takes far longer than this look.
+        int last = text.length() - (text.endsWith(".") ? 2 : 1);
+        if (last < 0 || !Character.isDigit(text.charAt(last))) {
+            return null;
+        }
         try {
             BigDecimal number = text.length() > MAX_LENGTH ? null : new BigDecimal(text);
             return number != null && hasBoundedScale(number) ? number : null;
