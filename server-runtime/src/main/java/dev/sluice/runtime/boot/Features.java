@@ -98,7 +98,7 @@ final class Features {
 
         Failures failures = failureWiring.failures();
 
-        var runner = new BatchRunner(writers, failures.recorder(), traffic.input(), loads);
+        var runner = new BatchRunner(writers, failures.recorder(), traffic.input(), loads, failureWiring.keys());
         var eventSamples = new EventSamples(platform.mongo().database(), platform.vault());
         catalog.deletionCleanup().onDeleted(pipeline -> eventSamples.deleteAll(pipeline.id()));
         events.register(runner, eventSamples);

@@ -1,8 +1,9 @@
 package dev.sluice.runtime.work;
 
-import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -10,7 +11,17 @@ import java.util.function.Consumer;
  * only afterwards, and starts over after any exception. Thread-safe.
  */
 public record BatchRunner(
-        TargetWriter.Opener targets, FailureRecorder failures, TrafficCounter traffic, LoadAssigner loads) {
+        TargetWriter.Opener targets,
+        FailureRecorder failures,
+        TrafficCounter traffic,
+        LoadAssigner loads,
+        KeyCheck keys) {
+
+    /** For batches that have no failed rows of other runs. */
+    public BatchRunner(
+            TargetWriter.Opener targets, FailureRecorder failures, TrafficCounter traffic, LoadAssigner loads) {
+        this(targets, failures, traffic, loads, KeyCheck.NONE);
+    }
 
     public void run(Batch batch, BatchPolicy policy) {
         logAndCount(process(batch, policy), policy);
@@ -18,13 +29,18 @@ public record BatchRunner(
 
     /** Runs the engine and delivers. An interrupt ends it with a {@code CancellationException}. */
     public BatchResult process(Batch batch, BatchPolicy policy) {
-        PipelineIds pipeline = policy.attempt().pipeline().ids();
+        Attempt attempt = policy.attempt();
         return new BatchProcessor(targets, policy)
-                .process(loads.assign(
-                        policy.attempt(),
-                        batch.needsHistory()
-                                ? new Batch.OfMessages(failures.attachHistory(pipeline, batch.messages()), false)
-                                : batch));
+                .process(loads.assign(attempt, batch.needsHistory() ? withHistory(attempt, batch) : batch));
+    }
+
+    /** A row of a corrected export becomes the failed row of another run. A run's own rows have been compared already. */
+    private Batch withHistory(Attempt attempt, Batch batch) {
+        List<Message> messages = failures.attachHistory(attempt.pipeline().ids(), batch.messages());
+        String run = Attempt.runOf(attempt.id()).orElse(null);
+        boolean corrections = messages.stream()
+                .anyMatch(message -> !Objects.equals(message.metadata().runId(), run));
+        return new Batch.OfMessages(corrections ? keys.apply(attempt.pipeline(), messages) : messages, false);
     }
 
     public void logAndCount(BatchResult result, BatchPolicy policy) {

@@ -15,6 +15,7 @@ import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.RepeatedKey;
 import dev.sluice.domain.model.step.Step;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,11 @@ public record Message(
 
     public Message withContent(Content content) {
         return new Message(metadata, content, source, repair, history, hidden);
+    }
+
+    /** The message as a row that repeats the key of another. */
+    public Message repeating(RepeatedKey key) {
+        return new Message(metadata, content, source == null ? null : source.repeating(key), repair, history, hidden);
     }
 
     public Message withRepair(List<Step> repair) {

@@ -49,6 +49,9 @@ public final class RepeatFinder {
     /** A row's key for the step at one position in {@code prepare}. */
     private record Key(int position, KeepFirst step, String text) {}
 
+    /** A row's key, which can be compared among versions of a pipeline. {@code fields} are sorted. */
+    public record RowKey(List<String> fields, String text) {}
+
     public RepeatFinder(Pipeline pipeline) {
         this.pipeline = pipeline;
         this.steps = pipeline.prepare().reversed().stream()
@@ -79,13 +82,40 @@ public final class RepeatFinder {
             long first =
                     seen.putIfAbsent(key.position() + " " + key.text(), ((long) sheets.size() << LINE_BITS) | line);
             if (first != SeenKeys.ABSENT) {
-                return new RepeatedKey(
-                        key.step().fields(),
-                        first & ((1L << LINE_BITS) - 1),
-                        sheets.get((int) (first >> LINE_BITS) - 1));
+                return repeated(key.step(), first);
             }
         }
         return null;
+    }
+
+    /** The row's keys. It does not count as one of the file's rows. */
+    public List<RowKey> keysOf(ObjectNode row, Metadata metadata, Map<String, String> formats) {
+        return keys(row, metadata, formats).stream()
+                .map(key -> new RowKey(sortedFields(key.step()), key.text()))
+                .toList();
+    }
+
+    /** The first of the rows so far that has this key. */
+    public Optional<RepeatedKey> firstWith(RowKey key) {
+        for (int position = 0; position < steps.size(); position++) {
+            KeepFirst step = KeySteps.keepFirst(steps.get(position)).orElse(null);
+            if (step != null && sortedFields(step).equals(key.fields())) {
+                long first = seen.get(position + " " + key.text());
+                if (first != SeenKeys.ABSENT) {
+                    return Optional.of(repeated(step, first));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<String> sortedFields(KeepFirst step) {
+        return step.fields().stream().sorted().toList();
+    }
+
+    private RepeatedKey repeated(KeepFirst step, long place) {
+        return new RepeatedKey(
+                step.fields(), place & ((1L << LINE_BITS) - 1), sheets.get((int) (place >> LINE_BITS) - 1));
     }
 
     /** A repeat stays one until a person edits its key. A repair does not count, as it may change the first row alike. */

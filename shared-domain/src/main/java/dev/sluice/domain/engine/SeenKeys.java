@@ -29,10 +29,7 @@ final class SeenKeys {
 
     /** The key's number, or {@link #ABSENT} if it is new and now has this one. */
     long putIfAbsent(String key, long number) {
-        ByteBuffer characters = ByteBuffer.allocate(key.length() * Character.BYTES);
-        characters.asCharBuffer().put(key);
-        sha256.update(characters);
-        ByteBuffer digest = ByteBuffer.wrap(sha256.digest());
+        ByteBuffer digest = digest(key);
         long earlier = putIfAbsent(digest.getLong(), digest.getLong(), number);
         if (earlier == ABSENT && ++size > slots.length / WIDTH / 4 * 3) {
             long[] old = slots;
@@ -46,17 +43,36 @@ final class SeenKeys {
         return earlier;
     }
 
+    /** The key's number, or {@link #ABSENT}. */
+    long get(String key) {
+        ByteBuffer digest = digest(key);
+        return slots[slot(digest.getLong(), digest.getLong()) + 2];
+    }
+
+    private ByteBuffer digest(String key) {
+        ByteBuffer characters = ByteBuffer.allocate(key.length() * Character.BYTES);
+        characters.asCharBuffer().put(key);
+        sha256.update(characters);
+        return ByteBuffer.wrap(sha256.digest());
+    }
+
     private long putIfAbsent(long high, long low, long number) {
+        int at = slot(high, low);
+        long earlier = slots[at + 2];
+        if (earlier == ABSENT) {
+            slots[at] = high;
+            slots[at + 1] = low;
+            slots[at + 2] = number;
+        }
+        return earlier;
+    }
+
+    /** Where the digest is, or else the free slot for it. */
+    private int slot(long high, long low) {
         int at = ((int) low & (slots.length / WIDTH - 1)) * WIDTH;
-        while (slots[at + 2] != ABSENT) {
-            if (slots[at] == high && slots[at + 1] == low) {
-                return slots[at + 2];
-            }
+        while (slots[at + 2] != ABSENT && (slots[at] != high || slots[at + 1] != low)) {
             at = (at + WIDTH) % slots.length;
         }
-        slots[at] = high;
-        slots[at + 1] = low;
-        slots[at + 2] = number;
-        return ABSENT;
+        return at;
     }
 }

@@ -3,6 +3,8 @@ package dev.sluice.runtime.failure.correction;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.engine.Engine;
+import dev.sluice.domain.engine.RepeatFinder;
+import dev.sluice.domain.engine.RepeatFinder.RowKey;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.engine.Verdict;
@@ -26,16 +28,26 @@ import java.util.stream.Stream;
  */
 public record Correction(Metadata metadata, FailureLog.Source source, JsonNode original, ObjectNode record) {
 
-    /** The correction with which a row has passed. Empty for an event. */
-    static Optional<Correction> of(Message message, Pipeline pipeline) {
-        if (message.source() == null || !(message.content() instanceof Message.Parsed parsed)) {
+    /** A row after its edit and its repair steps. Empty for an event, and if those steps fail. */
+    public static Optional<Correction> of(Message message, Pipeline pipeline) {
+        FailureLog.Source source = message.source();
+        if (source == null || !(message.content() instanceof Message.Parsed parsed)) {
             return Optional.empty();
         }
-        ObjectNode record = message.repair().isEmpty()
-                ? parsed.record()
-                : after(Stage.REPAIR, Engine.trace(pipeline, message.input(parsed)))
-                        .orElseThrow();
-        return Optional.of(new Correction(message.metadata(), message.source(), parsed.original(), record));
+        return (message.repair().isEmpty()
+                        ? Optional.of(parsed.record())
+                        : after(Stage.REPAIR, Engine.trace(pipeline, message.input(parsed))))
+                .map(record -> new Correction(message.metadata(), source, parsed.original(), record));
+    }
+
+    /** The keys that {@code keep_first} finds in the corrected row, and not in the row as it was read. */
+    public List<RowKey> newKeys(Pipeline pipeline) {
+        var finder = new RepeatFinder(pipeline);
+        List<RowKey> before =
+                original instanceof ObjectNode row ? finder.keysOf(row, metadata, source.formats()) : List.of();
+        return finder.keysOf(record, metadata, source.formats()).stream()
+                .filter(key -> !before.contains(key))
+                .toList();
     }
 
     /** Equal for rows with the same values, whatever the order of their columns, and whether a number is written as text. */

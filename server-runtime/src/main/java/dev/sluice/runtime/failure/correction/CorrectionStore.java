@@ -15,6 +15,8 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.DeleteOneModel;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
@@ -22,9 +24,11 @@ import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
+import dev.sluice.domain.engine.RepeatFinder.RowKey;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.step.KeySteps;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.Message;
@@ -59,6 +63,8 @@ public final class CorrectionStore {
     /** Keyed digests of the row before and after it. */
     private static final String ROWS = "rows";
 
+    /** Keyed digests of the keys for {@code keep_first} that it gave its row. Absent if there are none. */
+    private static final String KEYS = "keys";
     /** The same in all its copies. */
     private static final String ORIGIN = "origin";
 
@@ -88,11 +94,17 @@ public final class CorrectionStore {
         corrections.createIndex(Indexes.ascending(RUN, ROWS, FREE));
         corrections.createIndex(Indexes.ascending(RUN, "_id"));
         corrections.createIndex(Indexes.ascending(PIPELINE, EXPORT));
+        corrections.createIndex(
+                Indexes.ascending(RUN, KEYS), new IndexOptions().partialFilterExpression(Filters.exists(KEYS)));
     }
 
     /** What notes, in a transaction, how these records have passed a replay or a corrected export. */
     public Consumer<ClientSession> changesBy(Attempt attempt, List<MessageResult> batch) {
         String sender = Attempt.runOf(attempt.id()).orElse(null);
+        Pipeline pipeline = attempt.pipeline().pipeline();
+        boolean keyed = !batch.isEmpty()
+                && pipeline.prepare().stream()
+                        .anyMatch(step -> KeySteps.keepFirst(step).isPresent());
         List<WriteModel<Document>> writes = new ArrayList<>();
         for (MessageResult result : batch) {
             String runId = result.message().metadata().runId();
@@ -100,11 +112,16 @@ public final class CorrectionStore {
                 continue;
             }
             Bson ofRow = and(eq(RUN, runId), eq(MESSAGE, result.message().id()));
-            Correction.of(result.message(), attempt.pipeline().pipeline())
+            Correction.of(result.message(), pipeline)
                     .ifPresent(correction -> writes.add(
                             sender != null || correction.changesRow()
                                     ? new UpdateOneModel<>(
-                                            ofRow, update(correction, sender), new UpdateOptions().upsert(true))
+                                            ofRow,
+                                            update(
+                                                    correction,
+                                                    sender,
+                                                    keyed ? correction.newKeys(pipeline) : List.of()),
+                                            new UpdateOptions().upsert(true))
                                     : new DeleteOneModel<>(and(ofRow, ne(FREE, true), eq(EXPORT, null)))));
         }
         return session -> {
@@ -112,6 +129,17 @@ public final class CorrectionStore {
                 corrections.bulkWrite(session, writes);
             }
         };
+    }
+
+    /** A correction that has given this key to another row of the same file. */
+    public Optional<Correction> otherWithKey(Correction row, RowKey key) {
+        return Optional.ofNullable(corrections
+                        .find(and(
+                                eq(RUN, row.metadata().runId()),
+                                eq(KEYS, digest(row, key)),
+                                ne(MESSAGE, row.metadata().messageId().toString())))
+                        .first())
+                .map(this::open);
     }
 
     public boolean anyOf(Collection<String> runIds) {
@@ -279,7 +307,7 @@ public final class CorrectionStore {
                 .into(new ArrayList<>());
     }
 
-    private Bson update(Correction correction, @Nullable String exportRunId) {
+    private Bson update(Correction correction, @Nullable String exportRunId, List<RowKey> keys) {
         String origin = UUID.randomUUID().toString();
         return combine(
                 setOnInsert(
@@ -287,6 +315,13 @@ public final class CorrectionStore {
                 setOnInsert(ORIGIN, origin),
                 set(PIPELINE, correction.metadata().pipelineId()),
                 exportRunId == null ? combine() : set(EXPORT, exportRunId),
+                keys.isEmpty()
+                        ? unset(KEYS)
+                        : set(
+                                KEYS,
+                                keys.stream()
+                                        .map(key -> digest(correction, key))
+                                        .toList()),
                 new Document("$set", content(correction)));
     }
 
@@ -302,6 +337,11 @@ public final class CorrectionStore {
 
     private List<String> digests(List<Message> rows) {
         return rows.stream().map(row -> digest(row.content().original())).toList();
+    }
+
+    private String digest(Correction row, RowKey key) {
+        return vault.fingerprint(Json.text(
+                List.of(row.source().file(), Objects.toString(row.source().entry(), ""), key)));
     }
 
     String digest(JsonNode row) {

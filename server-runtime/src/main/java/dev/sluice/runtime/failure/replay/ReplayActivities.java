@@ -145,7 +145,8 @@ record ReplayActivities(
                 new Attempt(pipeline, ReplayWorkflow.NAME, new Round(job.id(), job.round()).workflowId(), job.id());
         Duration timeout = job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(outageTimeout, BATCH_TIMEOUT));
         var policy = new BatchPolicy(attempt, timeout, false, () -> requireClaimed(jobs.require(job.id()), claimed));
-        BatchResult result = runner.process(new Batch.OfMessages(messages, false), policy);
+        BatchResult result =
+                runner.process(new Batch.OfMessages(runner.keys().apply(pipeline, messages), false), policy);
         // The transaction that opens the logs also releases the batch, so the count comes just before its commit.
         runner.logAndCount(
                 result,

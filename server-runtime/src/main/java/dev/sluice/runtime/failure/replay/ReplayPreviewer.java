@@ -19,13 +19,14 @@ import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
+import dev.sluice.runtime.work.KeyCheck;
 import dev.sluice.runtime.work.Message;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
-record ReplayPreviewer(ReplayableRecords records, Pipelines pipelines) {
+record ReplayPreviewer(ReplayableRecords records, Pipelines pipelines, KeyCheck keys) {
     private static final Progress UNKNOWN = new Progress(0, 0, null);
 
     Preview next(PreviewRequest request) {
@@ -43,7 +44,7 @@ record ReplayPreviewer(ReplayableRecords records, Pipelines pipelines) {
         return Objects.requireNonNull(sum.get()).plus(nothing(pipeline, progress));
     }
 
-    private static Preview preview(LivePipeline pipeline, Repair repair, Loaded loaded) {
+    private Preview preview(LivePipeline pipeline, Repair repair, Loaded loaded) {
         return switch (loaded) {
             case Loaded.Lost lost -> {
                 var example = new Example(lost.record().failureId(), Json.object(), Json.object(), lost.reason());
@@ -51,7 +52,12 @@ record ReplayPreviewer(ReplayableRecords records, Pipelines pipelines) {
                         pipeline,
                         List.of(new Remaining("The log cannot be read", Stage.READ.code(), null, 1, List.of(example))));
             }
-            case Loaded.Ready ready -> preview(pipeline, ready.record().failureId(), repair.applyTo(ready.message()));
+            case Loaded.Ready ready ->
+                preview(
+                        pipeline,
+                        ready.record().failureId(),
+                        keys.apply(pipeline, List.of(repair.applyTo(ready.message())))
+                                .getFirst());
         };
     }
 

@@ -37,7 +37,7 @@ public final class Replays {
                 .register(
                         ReplayWorkflow.Definition.class,
                         new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
-        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures, workflows.pipelines())::next);
+        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures, workflows.pipelines(), runner.keys())::next);
         routes.serve(SuggestionApi.ROWS, new RepairedRows(failures, workflows.pipelines())::of);
         api = new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines());
         api.addTo(routes);

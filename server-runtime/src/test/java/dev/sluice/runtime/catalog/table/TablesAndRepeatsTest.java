@@ -122,6 +122,49 @@ class TablesAndRepeatsTest {
         assertThat(FileProject.summary(files.settled(held.file()))).isEqualTo("partial 1202=200+2+1000");
     }
 
+    @Test
+    void aKeyThatARepairChangesIsComparedWithTheFileAgain() throws IOException {
+        files.define(KEEP_FIRST.formatted("drop"));
+        Receipt run = files.load("n,close\n#7,1\n7,2\n#8,3\n# 8,4\nx,5\ny,6\nz,7\n");
+        assertThat(FileProject.summary(run)).as("%s", run).isEqualTo("partial 7=1+0+6");
+
+        // One edit takes a key of the file, and two take the same new one.
+        String export = failures("export", "--format", "csv").out();
+        String edited = export.replace("\"x\"", "\"7\"").replaceAll("\"[yz]\"", "\"20\"");
+        runtime.cli(
+                "ingest",
+                write("fix.csv", edited),
+                "--pipeline",
+                files.pipeline().toString(),
+                "--wait");
+        assertThat(files.numbers()).as("%s", edited).containsExactly(7, 20);
+        assertThat(files.failures("open").toString()).contains("has the n of another row", "that row is on line 3");
+
+        String twenty = write("twenty.json", """
+                [{"transformation_fn": "add_key", "transformation_params": {"key": "n", "value": 20}}]""");
+        assertThat(failures("replay", "--all", "--repair", twenty, "--preview").toString())
+                .contains("has the n of another row");
+        failures("replay", "--all", "--repair", twenty, "--wait");
+        assertThat(files.numbers()).hasSize(2);
+
+        String digits = write("digits.json", """
+                [{"transformation_fn": "take_part", "transformation_params": {"key": "n", "kind": "digits",
+                  "when": {"check": {"key": "n", "operator": "contains", "value": "#"}}}}]""");
+        failures("replay", "--all", "--repair", digits, "--save", "--wait");
+        assertThat(files.rows().find().map(row -> row.get("n") + "=" + row.get("close")))
+                .hasSize(3)
+                .contains("7=2", "8=3");
+    }
+
+    private Cli failures(String... words) {
+        return runtime.cli(Stream.of(
+                        List.of("failures"),
+                        List.of(words),
+                        List.of("--pipeline", files.pipeline().toString()))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+    }
+
     private void replay() {
         String id = runtime.api()
                 .call(

@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param line where the first row with the key is
  */
 public record RepeatedKey(
-        List<String> fields, long line, @Nullable String sheet) {}
+        List<String> fields, long line, @Nullable String sheet) {
+
+    public String place() {
+        return "line " + line + (sheet == null ? "" : " of the sheet " + sheet);
+    }
+}

@@ -41,6 +41,14 @@ public record Checkpoint(
         return files.all() > 0 || current != null;
     }
 
+    /** How many rows of an entry of an object are done. The largest number stands for all. */
+    public long rowsDone(int ofObject, int ofEntry) {
+        if (ofObject != object || ofEntry != entry) {
+            return ofObject < object || (ofObject == object && ofEntry < entry) ? Long.MAX_VALUE : 0;
+        }
+        return current == null ? 0 : current.counts().read();
+    }
+
     public Checkpoint afterRows(FileResult file, RecordCounts rows, EffectCounts ofRows, long lastLine, long bytes) {
         return new Checkpoint(
                 object,

@@ -21,11 +21,13 @@ import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -89,6 +91,55 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
         return List.of();
     }
 
+    /**
+     * Reads the whole of the file that a row came from, however large. {@code rows} is told of each whether the run's
+     * checkpoint has passed it, and returns whether to go on. Throws if the store fails.
+     */
+    public void readFile(Run run, FailureLog.Source source, BiPredicate<SampleRecord, Boolean> rows) {
+        Integer version = run.execution().pipelineVersion();
+        int number = 0;
+        for (ObjectVersion object : runs.objects(run)) {
+            if (version != null && object.key().equals(source.file())) {
+                readEntry(run, number, object, plan(run, version), Objects.toString(source.entry(), ""), rows);
+            }
+            number++;
+        }
+    }
+
+    private void readEntry(
+            Run run,
+            int number,
+            ObjectVersion object,
+            ReadPlan plan,
+            String name,
+            BiPredicate<SampleRecord, Boolean> rows) {
+        try (var reader = new FileEntryReader(bucket.source(object), plan)) {
+            for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
+                if (entry instanceof FileEntry.Opened opened && opened.name().equals(name)) {
+                    long done = run.position().rowsDone(number, opened.number());
+                    var records = new SampleReader(object.key(), opened, object.time());
+                    SampleRecord record = records.next();
+                    while (record != null && rows.test(record, done-- > 0)) {
+                        record = records.next();
+                    }
+                    return;
+                }
+            }
+        } catch (DamagedFileException e) {
+            LOG.debug("{} ends early, as it did for its run", object.key());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ReadPlan plan(Run run, int version) {
+        return run.readPlan(
+                pipelines.version(run.pipelineId(), version).pipeline(),
+                histories.revision(
+                        run.pipelineId(),
+                        Objects.requireNonNullElse(run.reading().revision(), 0)));
+    }
+
     private List<SampleRecord> sample(List<Run> chosen) {
         List<SampleRecord> records = new ArrayList<>();
         for (Run run : chosen) {
@@ -97,11 +148,7 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
             if (version == null) {
                 continue;
             }
-            ReadPlan plan = run.readPlan(
-                    pipelines.version(run.pipelineId(), version).pipeline(),
-                    histories.revision(
-                            run.pipelineId(),
-                            Objects.requireNonNullElse(run.reading().revision(), 0)));
+            ReadPlan plan = plan(run, version);
             for (int number = 0; number < MOST_FILES_OF_A_RUN && !share.isFull(); number++) {
                 Optional<ObjectVersion> object = runs.object(run, number);
                 if (object.isEmpty()) {
