@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class StepForm extends VBox {
     private final StepKind kind;
     private final StepEditing editing;
+    private final TableChoices tables;
     private final Map<StepKind.Parameter, FormInput> inputs = new LinkedHashMap<>();
     private final Map<StepKind.Parameter, FieldErrorLabel> errorLabels = new LinkedHashMap<>();
     private final VBox fieldRows = new VBox(8);
@@ -56,6 +57,7 @@ public final class StepForm extends VBox {
         super(8);
         this.kind = kind;
         this.editing = editing;
+        tables = new TableChoices(editing);
         ObservableList<String> keys = editing.keys();
         given = parameters;
         Fxml.style(this, StepForm.class, "form.css");
@@ -219,6 +221,11 @@ public final class StepForm extends VBox {
                         list,
                         () -> parameter.required() || !list.read().isEmpty() ? list.read() : MissingNode.getInstance());
             }
+            case TABLE -> table(label, initial.asText(""), onChange);
+            case COLUMN -> {
+                var column = new KeyField(label, initial.asText(""), tables.columns, _ -> onChange.run());
+                yield FormInput.text(column, column::text);
+            }
             case TEXT -> {
                 TextField text = line(initial, onChange);
                 yield FormInput.text(text, text::getText);
@@ -280,6 +287,16 @@ public final class StepForm extends VBox {
         var key = new KeyField(label, initial.asText(""), keys, _ -> onChange.run());
         firstKey = firstKey == null ? key : firstKey;
         return FormInput.text(key, key::text);
+    }
+
+    private FormInput table(String label, String initial, Runnable onChange) {
+        var table = new KeyField(label, initial, tables.names, name -> {
+            tables.choose(name);
+            onChange.run();
+        });
+        tables.choose(initial);
+        tables.load(table::setPromptText);
+        return FormInput.text(table, table::text);
     }
 
     private static TextField line(JsonNode initial, Runnable onChange) {

@@ -98,6 +98,44 @@ class RepairWalkTest {
                         .toList());
     }
 
+    @Test
+    void swappedColumnsAreLearnedAsOneRule(@TempDir Path folder) throws IOException {
+        runtime.apply(project, """
+                pipelines:
+                  - pipelineCode: beers
+                    schema: {fields: [{name: city, type: string}, {name: state, type: string, pattern: "[A-Z]{2}"}]}
+                    startNodeId: store
+                    nodes: {store: {type: end, target_id: beers}}
+                    targets: {beers: {connector: local-mongodb, collection: beers}}
+                """);
+        Path file = Files.writeString(
+                folder.resolve("swapped.csv"),
+                "city,state\n" + "Gary,IN\n".repeat(20) + "OR,Bend\nTX,Austin\nCO,Boulder\n");
+        String runId = runtime.cli("ingest", file.toString(), "--pipeline", beers.toString(), "--wait", "--json")
+                .json()
+                .path("runId")
+                .asText();
+        try (var opened =
+                new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), folder.resolve("console"))) {
+            console = opened;
+            console.shrink();
+            console.go(Place.receipt(beers, runId));
+            click("Repair the failed rows…");
+            correct("state", 21, "OR");
+            correct("city", 21, "Bend");
+            console.find(Label.class, "3 would pass");
+            console.snapshot("repair-swap");
+            assertThat(console.text()).containsOnlyOnce("is like the wrong values");
+            click("Save and replay");
+            console.sees("Replay finished: 3 delivered");
+        }
+        assertThat(runtime.data(project)
+                        .getCollection("beers")
+                        .find()
+                        .map(row -> row.get("city") + " " + row.get("state")))
+                .contains("Bend OR", "Austin TX", "Boulder CO");
+    }
+
     private void mend() {
         click("Repair the failed rows…");
         console.sees("ounces: Keep the number", "ibu: Treat \"N/A\" as empty", "state: Move the value", "Drops data");

@@ -107,7 +107,7 @@ public final class RandomPipelines {
                             case NUMBER -> Json.tree(2);
                             case VALUE -> parse(pick(VALUES));
                             case CHOICE -> Json.tree(parameter.choices().getFirst());
-                            case TEXT, EXPRESSION, TEMPLATE ->
+                            case TEXT, TABLE, COLUMN, EXPRESSION, TEMPLATE ->
                                 Json.tree(
                                         !parameter.name().equals("format")
                                                 ? "1"

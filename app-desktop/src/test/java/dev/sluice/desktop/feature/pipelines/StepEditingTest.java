@@ -10,6 +10,7 @@ import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.testkit.ViewModelFixture;
 import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.form.KeyField;
 import dev.sluice.desktop.ui.json.MarkedArea;
 import dev.sluice.domain.api.AnswerApi;
 import dev.sluice.domain.api.CatalogApi;
@@ -17,6 +18,7 @@ import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.api.TrafficApi;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.table.TableApi;
 import dev.sluice.domain.format.spi.ReadHistory;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -160,6 +162,31 @@ class StepEditingTest {
         console.snapshot("template-error");
         console.type("Text and fields", "{{customer | take_name last}} x {{count}}");
         console.sees("gives \"Lee x 3\"");
+    }
+
+    @Test
+    void aLookupOffersTheProjectsTablesAndTheColumnsOfTheChosenOne() {
+        fixture.answer(
+                TableApi.LIST, _ -> new TableApi.Tables(List.of(table("brands", "maker"), table("shops", "city"))));
+        addToPrepare("look up");
+        console.eventually(() -> assertThat(Fx.get(console.find(KeyField.class, "Table")::getPromptText))
+                .isEqualTo("Choose a table"));
+        console.snapshot("lookup-empty");
+
+        console.choose("Table", "shops");
+        console.choose("Column", "city");
+        console.eventually(() -> assertThat(Fx.get(() -> editor.draft
+                        .now()
+                        .at("/prepare/0/transformation_params")
+                        .toString()))
+                .contains("\"table\":\"shops\"", "\"column\":\"city\""));
+        console.choose("Table", "brands");
+        console.choose("Column", "maker");
+        console.snapshot("lookup");
+    }
+
+    private static TableApi.Table table(String name, String column) {
+        return new TableApi.Table(name, 1, "code", List.of("code", column), 1, "owner", Instant.EPOCH, List.of());
     }
 
     @Test

@@ -24,7 +24,7 @@ class StepListFormTest {
     private static final ViewModelFixture FIXTURE = new ViewModelFixture();
 
     private static final StepEditing EDITING =
-            StepEditing.withoutTrial(FIXTURE.workspace(), FXCollections.observableArrayList());
+            StepEditing.withoutTrial(FIXTURE.workspace(), null, FXCollections.observableArrayList());
 
     @BeforeAll
     static void startJavaFx() {

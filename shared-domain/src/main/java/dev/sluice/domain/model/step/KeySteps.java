@@ -32,8 +32,8 @@ public final class KeySteps {
             "Look up in a table",
             List.of(
                     Parameter.KEY,
-                    new Parameter("table", "Table", Input.TEXT, true),
-                    new Parameter("column", "Column", Input.TEXT, true),
+                    new Parameter("table", "Table", Input.TABLE, true),
+                    new Parameter("column", "Column", Input.COLUMN, true),
                     MapValue.TO,
                     Parameter.choice("missing", "If not found", Missing.class, false),
                     new Parameter("default", "Default", Input.VALUE, false)),
@@ -188,8 +188,7 @@ public final class KeySteps {
                                     : "An earlier row has the same " + String.join(" and ", fields()),
                             "Only the first is loaded. If this is another record, correct "
                                     + (keys.isEmpty() ? "it" : "its key") + ". If not, archive the failure.")
-                    .withDetail("the first is on line " + repeated.line()
-                            + (repeated.sheet() == null ? "" : " of the sheet " + repeated.sheet())));
+                    .withDetail("the first is on " + repeated.place()));
         }
 
         @Override

@@ -66,6 +66,10 @@ public record StepKind(String name, String label, List<Parameter> parameters, Fu
         KEY,
         /** A list of keys. */
         KEYS,
+        /** The name of one of the project's reference tables. */
+        TABLE,
+        /** A column of the step's table. */
+        COLUMN,
         NUMBER,
         /** Any JSON value. */
         VALUE,

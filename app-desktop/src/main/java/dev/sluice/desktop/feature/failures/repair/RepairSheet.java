@@ -17,11 +17,14 @@ import dev.sluice.desktop.ui.examples.ExampleGrid;
 import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.desktop.ui.form.StepSummary;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.repair.learn.CellLearner.Rule;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.fxml.FXML;
@@ -97,7 +100,9 @@ public final class RepairSheet {
 
     public RepairSheet(Workspace workspace, RepairViewModel model) {
         this.model = model;
-        form = new StepListForm(StepEditing.withoutTrial(workspace, keys), this::edited);
+        PipelineRef pipeline = model.replay.scope.pipeline();
+        form = new StepListForm(
+                StepEditing.withoutTrial(workspace, pipeline == null ? null : pipeline.project(), keys), this::edited);
         Parent root = Fxml.load(this);
         var rate = new RateLimitField();
         sheet = new Sheet("Repair and replay", root, replayButton(rate), mainButton(rate));
@@ -168,8 +173,11 @@ public final class RepairSheet {
 
     private void showLearned(List<Rule> rules) {
         Layouts.show(learnedBox, !rules.isEmpty());
+        // Columns that are made from each other, as in a swap, share their steps.
+        Set<ArrayNode> shown = new HashSet<>();
         learned.getChildren()
                 .setAll(rules.stream()
+                        .filter(rule -> shown.add(rule.steps()))
                         .map(rule -> new VBox(
                                 2,
                                 Labels.paragraph(StepSummary.of(rule.steps())),

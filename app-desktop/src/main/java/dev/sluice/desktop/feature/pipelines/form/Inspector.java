@@ -15,6 +15,7 @@ import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.form.StepEditing;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.Objects;
@@ -172,7 +173,12 @@ public final class Inspector {
     }
 
     private StepEditing editing(GraphCard shown) {
-        return new StepEditing(workspace, keys, index -> previews.trial(shown.element(), index), trialInputs);
+        return new StepEditing(
+                workspace,
+                draft.pipeline().map(PipelineRef::project).orElse(null),
+                keys,
+                index -> previews.trial(shown.element(), index),
+                trialInputs);
     }
 
     private List<Node> named(GraphCard node, List<Node> parts) {
