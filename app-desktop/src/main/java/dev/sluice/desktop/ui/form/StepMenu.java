@@ -31,6 +31,7 @@ public final class StepMenu {
                             replace_text      Mill St → Mill Street
                             remove_accents    São Tomé → Sao Tome
                             pad               501 → 00501, with leading zeros
+                            group_characters  DE02120300 → DE02 1203 00
                             """),
                     group("Split and join text", Feather.SCISSORS, """
                             split             Ann Lee → Ann and Lee
@@ -39,11 +40,14 @@ public final class StepMenu {
                             take_between      Tea (green) → green
                             take_characters   DE20260042 → 0042, from the left or right
                             take_name         Dr. Ann van Dam → van Dam
+                            count_parts       to be or not → 4
                             """),
                     group("Numbers", Feather.HASH, """
                             take_number       12 kg → 12
+                            take_quantity     5 ft 11 in → 180.34 cm
                             round             1.21 → 1.25
                             scale             1999 cents → 19.99. It also divides
+                            remainder         71 divided by 12 leaves 11
                             convert_unit      98.6 °F → 37 °C
                             convert_notation  1:30:00 → 5400 seconds, or XIV → 14
                             format_number     1234.5 → 1,234.50
@@ -51,6 +55,8 @@ public final class StepMenu {
                             """),
                     group("Dates and times", Feather.CALENDAR, """
                             rewrite_time      01/04/2026 → Wed 1 Apr
+                            time_between      2026-05-01 to 2026-05-09 → 8 days
+                            change_zone       09:30 +02:00 → 07:30 in UTC
                             parse_time        Reads a local date and time, and gives it in UTC
                             format_time       Writes a time as it is in a time zone
                             """),

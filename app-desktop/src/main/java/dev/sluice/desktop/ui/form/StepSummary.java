@@ -72,6 +72,22 @@ public final class StepSummary {
             case "pad" ->
                 "pad " + subject + optional(" on the ", "side") + " with " + value("with") + " to " + value("width")
                         + " characters";
+            case "group_characters" ->
+                "write " + subject + " in groups of " + value("size") + optional(" from the ", "side")
+                        + optional(", parted by ", "separator");
+            case "count_parts" ->
+                "count the "
+                        + (given.has("separator")
+                                ? "parts between " + value("separator")
+                                : given.path("kind").asText("words"))
+                        + " in " + subject;
+            case "take_quantity" -> "read " + subject + " with its unit, and give it in " + value("unit");
+            case "remainder" -> "take the remainder of " + subject + " divided by " + value("dividedBy");
+            case "change_zone" ->
+                "write " + subject + optional(", read as ", "from", ",") + " as it is in "
+                        + given.path("zone").asText("UTC");
+            case "time_between" ->
+                "count the " + value("unit") + " between the two times in " + subject + optional(", read as ", "from");
             case "take_part" -> takePart();
             case "take_between" ->
                 "take the text of " + subject + optional(" after ", "after")

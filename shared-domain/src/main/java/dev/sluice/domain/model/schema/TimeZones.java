@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the offset that a time's zone stands for, and never chooses between two. */
-final class TimeZones {
+public final class TimeZones {
     /** Each entry is a zone, and then its abbreviations. The North American ones are those of RFC 822. */
     private static final List<String> ABBREVIATIONS = List.of(
             "Z Z UT UTC GMT WET",
@@ -66,7 +66,7 @@ final class TimeZones {
     private TimeZones() {}
 
     /** The offset that {@code zone}, the text after a time, gives it. Throws a {@link DateTimeException} if none. */
-    static ZoneOffset offset(String zone, LocalDateTime time) {
+    public static ZoneOffset offset(String zone, LocalDateTime time) {
         if (zone.isEmpty() || zone.equals("Z")) {
             return ZoneOffset.UTC;
         }

@@ -83,7 +83,7 @@ final class TimeSteps {
         }
     }
 
-    private static ZoneId zone(Spec spec) {
+    static ZoneId zone(Spec spec) {
         try {
             return spec.optionalText().map(ZoneId::of).orElse(ZoneOffset.UTC);
         } catch (DateTimeException e) {

@@ -11,6 +11,7 @@ import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import dev.sluice.domain.model.value.Arithmetic;
+import dev.sluice.domain.model.value.ChangeZone;
 import dev.sluice.domain.model.value.ConvertNotation;
 import dev.sluice.domain.model.value.FormatNumber;
 import dev.sluice.domain.model.value.NumberOperation;
@@ -19,9 +20,11 @@ import dev.sluice.domain.model.value.RewriteTime;
 import dev.sluice.domain.model.value.Rounding;
 import dev.sluice.domain.model.value.TakeName;
 import dev.sluice.domain.model.value.TakeNumber;
+import dev.sluice.domain.model.value.TakeQuantity;
 import dev.sluice.domain.model.value.TextEdits;
 import dev.sluice.domain.model.value.TextParts;
 import dev.sluice.domain.model.value.TimeAmount;
+import dev.sluice.domain.model.value.TimeBetween;
 import dev.sluice.domain.model.value.TimePattern;
 import dev.sluice.domain.model.value.TimeReader;
 import dev.sluice.domain.model.value.Unit;
@@ -37,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 final class ValueSteps {
     private static final int MAX_POSITION = 100_000;
     private static final Parameter DIRECTION = Parameter.choice("direction", "Direction", Rounding.class, false);
+
+    private static final Parameter WRITTEN_AS = new Parameter("from", "Written as", Input.TEXT, false);
 
     static final List<StepKind> KINDS = List.of(
             kind(
@@ -67,6 +72,22 @@ final class ValueSteps {
                     new Parameter("width", "Width", Input.NUMBER, true),
                     new Parameter("with", "Fill with", Input.TEXT, true),
                     Parameter.choice("side", "Side", TextEdits.End.class, false)),
+            kind(
+                    "group_characters",
+                    "Group characters",
+                    spec -> new TextEdits.GroupCharacters(
+                            spec.get("size").wholeNumber(1, 1000),
+                            text(spec, "separator"),
+                            choice(spec, "side", TextEdits.End.class)),
+                    new Parameter("size", "In groups of", Input.NUMBER, true),
+                    new Parameter("separator", "Between them", Input.TEXT, false),
+                    Parameter.choice("side", "Count from", TextEdits.End.class, false)),
+            kind(
+                    "count_parts",
+                    "Count words or characters",
+                    ValueSteps::count,
+                    Parameter.choice("kind", "Count", TextParts.Counted.class, false),
+                    new Parameter("separator", "Or the parts between", Input.TEXT, false)),
             kind(
                     "take_part",
                     "Take words or digits",
@@ -101,6 +122,11 @@ final class ValueSteps {
                             .orElse(".")),
                     new Parameter("decimalMark", "Decimal mark", Input.CHOICE, true, List.of(".", ","))),
             kind(
+                    "take_quantity",
+                    "Read a number with its unit",
+                    spec -> new TakeQuantity(unit(spec.get("unit"))),
+                    new Parameter("unit", "Give it in", Input.CHOICE, true, Unit.names())),
+            kind(
                     "round",
                     "Round a number",
                     ValueSteps::round,
@@ -115,6 +141,11 @@ final class ValueSteps {
                     new Parameter("times", "Multiply by", Input.NUMBER, false),
                     new Parameter("dividedBy", "Divide by", Input.NUMBER, false),
                     new Parameter("plus", "Then add", Input.NUMBER, false)),
+            kind(
+                    "remainder",
+                    "Take the remainder",
+                    ValueSteps::remainder,
+                    new Parameter("dividedBy", "Divide by", Input.NUMBER, true)),
             kind(
                     "convert_unit",
                     "Convert a unit",
@@ -137,10 +168,26 @@ final class ValueSteps {
                     "Rewrite a date or time",
                     ValueSteps::rewriteTime,
                     new Parameter("format", "Write as", Input.TEXT, true),
-                    new Parameter("from", "Written as", Input.TEXT, false),
+                    WRITTEN_AS,
                     new Parameter("round", "Round to", Input.TEXT, false),
                     DIRECTION,
-                    new Parameter("add", "Add", Input.TEXT, false)));
+                    new Parameter("add", "Add", Input.TEXT, false)),
+            kind(
+                    "change_zone",
+                    "Change the time zone",
+                    spec -> new ChangeZone(TimeSteps.zone(spec.get("zone")), timeReader(spec)),
+                    new Parameter("zone", "Time zone", Input.TEXT, false),
+                    WRITTEN_AS),
+            kind(
+                    "time_between",
+                    "Count the time between",
+                    spec -> new TimeBetween(
+                            spec.get("unit")
+                                    .choice("unit", TimeBetween.TimeUnit.class)
+                                    .orElse(TimeBetween.TimeUnit.DAYS),
+                            timeReader(spec)),
+                    Parameter.choice("unit", "In whole", TimeBetween.TimeUnit.class, true),
+                    WRITTEN_AS));
 
     private ValueSteps() {}
 
@@ -217,11 +264,31 @@ final class ValueSteps {
                 digits.isPresent() ? digits.wholeNumber(1, NumberOperation.MAX_DIGITS) : null);
     }
 
+    private static ValueOperation count(Spec spec) {
+        if (spec.get("kind").isPresent() && spec.get("separator").isPresent()) {
+            spec.get("separator").refuse("Count a kind, or the parts between separators, and not both.");
+        }
+        return new TextParts.Count(choice(spec, "kind", TextParts.Counted.class), text(spec, "separator"));
+    }
+
+    private static ValueOperation remainder(Spec spec) {
+        BigDecimal divisor = positive(spec.get("dividedBy"));
+        if (!spec.get("dividedBy").isPresent()) {
+            spec.get("dividedBy").refuse("Give the number to divide by.");
+        }
+        return new Arithmetic.Remainder(divisor == null ? BigDecimal.ONE : divisor);
+    }
+
+    private static Unit unit(Spec spec) {
+        return spec.choice("unit", Unit.names()).flatMap(Unit::named).orElse(Unit.ALL.getFirst());
+    }
+
+    private static @Nullable TimeReader timeReader(Spec spec) {
+        return spec.get("from").isPresent() ? timePattern(spec.get("from"), TimeReader::new) : null;
+    }
+
     private static ValueOperation convertUnit(Spec spec) {
-        Unit from = spec.get("from")
-                .choice("unit", Unit.names())
-                .flatMap(Unit::named)
-                .orElse(Unit.ALL.getFirst());
+        Unit from = unit(spec.get("from"));
         List<String> alike = Unit.ALL.stream()
                 .filter(unit -> unit.quantity().equals(from.quantity()))
                 .map(Unit::name)
@@ -254,7 +321,7 @@ final class ValueSteps {
         }
         return new RewriteTime(
                 timePattern(spec.get("format"), TimePattern::new),
-                spec.get("from").isPresent() ? timePattern(spec.get("from"), TimeReader::new) : null,
+                timeReader(spec),
                 round,
                 choice(spec, "direction", Rounding.class),
                 amount(spec.get("add")));

@@ -60,4 +60,19 @@ public final class Arithmetic {
             return NumberOperation.divide(base.subtract(into.offset().multiply(into.size())), into.size());
         }
     }
+
+    /** What is left of a division, from 0 up to the divisor. */
+    public record Remainder(BigDecimal dividedBy) implements NumberOperation {
+
+        @Override
+        public String step() {
+            return "remainder";
+        }
+
+        @Override
+        public BigDecimal calculate(BigDecimal number) {
+            return number.subtract(
+                    number.divide(dividedBy, 0, RoundingMode.FLOOR).multiply(dividedBy));
+        }
+    }
 }

@@ -30,6 +30,10 @@ public record PartialTime(LocalDateTime value, boolean hasYear, boolean hasMonth
         return hasYear && hasMonth && hasDay;
     }
 
+    public boolean isTimeOfDay() {
+        return hasTime && !hasYear && !hasMonth && !hasDay;
+    }
+
     PartialTime at(LocalDateTime other) {
         return new PartialTime(other, hasYear, hasMonth, hasDay, hasTime);
     }

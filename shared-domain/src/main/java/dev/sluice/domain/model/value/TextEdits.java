@@ -151,4 +151,29 @@ public final class TextEdits {
             return side == End.RIGHT ? text + fill : fill + text;
         }
     }
+
+    /** Takes out spaces and separators, and puts a separator between each {@code size} characters, counted from a side. */
+    public record GroupCharacters(
+            int size, @Nullable String separator, @Nullable End side) implements ValueOperation {
+
+        @Override
+        public String step() {
+            return "group_characters";
+        }
+
+        @Override
+        public @Nullable String change(String text) {
+            String between = separator == null ? " " : separator;
+            int[] characters = text.replace(between, "")
+                    .codePoints()
+                    .filter(c -> !Spaces.isSpace(c))
+                    .toArray();
+            int shift = side == End.RIGHT ? characters.length % size : 0;
+            var grouped = new StringBuilder();
+            for (int i = 0; i < characters.length && grouped.length() <= MAX_LENGTH; i++) {
+                grouped.append(i > 0 && i % size == shift ? between : "").appendCodePoint(characters[i]);
+            }
+            return grouped.length() > MAX_LENGTH ? null : grouped.toString();
+        }
+    }
 }

@@ -120,4 +120,42 @@ public final class TextParts {
             return "is too short";
         }
     }
+
+    /** Words are what white space parts. */
+    public enum Counted implements LowerCaseCode {
+        WORDS,
+        CHARACTERS,
+        LETTERS,
+        DIGITS,
+        CAPITALS
+    }
+
+    /** Counts words or characters, or else the parts between separators. */
+    public record Count(@Nullable Counted kind, @Nullable String separator) implements ValueOperation {
+
+        @Override
+        public String step() {
+            return "count_parts";
+        }
+
+        @Override
+        public String change(String text) {
+            return Long.toString(
+                    switch (kind == null ? Counted.WORDS : kind) {
+                        case WORDS -> Spans.split(text, separator).count();
+                        case CHARACTERS -> text.codePoints().count();
+                        case LETTERS ->
+                            text.codePoints().filter(Character::isLetter).count();
+                        case DIGITS ->
+                            text.codePoints().filter(Character::isDigit).count();
+                        case CAPITALS ->
+                            text.codePoints().filter(Character::isUpperCase).count();
+                    });
+        }
+
+        @Override
+        public boolean givesNumber() {
+            return true;
+        }
+    }
 }

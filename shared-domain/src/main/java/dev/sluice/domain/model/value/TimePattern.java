@@ -3,8 +3,10 @@ package dev.sluice.domain.model.value;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
@@ -21,11 +23,12 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link DateTimeFormatter} pattern in English with no zone, in which {@code o} is the day as 1st, 2nd and so on, and {@code b} the half-year. */
+/** A {@link DateTimeFormatter} pattern in English with no zone, in which {@code o} is the day as 1st, 2nd and so on, {@code b} the half-year, {@code e} the day of the week from 1 for Monday, and {@code i} Weekday or Weekend. It may also be {@code epochSeconds} or {@code epochMillis}, in UTC. */
 public final class TimePattern {
     private static final int FIRST_SHORT_YEAR = 1950;
     private static final Map<Long, String> ORDINALS = texts(31, ConvertNotation::ordinal);
     private static final Map<Long, String> HALF_YEARS = texts(12, month -> month <= 6 ? "1" : "2");
+    private static final Map<Long, String> KINDS_OF_DAY = texts(7, day -> day < 6 ? "Weekday" : "Weekend");
     private static final Pattern TOKEN = Pattern.compile("'[^']*+(?:''[^']*+)*+'|([A-Za-z])\\1*+|[^A-Za-z']++|'");
 
     private final String pattern;
@@ -36,15 +39,18 @@ public final class TimePattern {
     public TimePattern(String pattern) {
         var builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         var used = new StringBuilder();
-        for (MatchResult token : TOKEN.matcher(pattern).results().toList()) {
+        for (MatchResult token :
+                TOKEN.matcher(isEpoch(pattern) ? "yMd" : pattern).results().toList()) {
             String letter = Objects.requireNonNullElse(token.group(1), "");
-            if (!"yuYMLQqbdoDEFwWHhKkmsSa".contains(letter)) {
+            if (!"yuYMLQqbdoDEeiFwWHhKkmsSa".contains(letter)) {
                 throw new IllegalArgumentException("It cannot have the letter " + letter);
             }
             used.append(letter);
             switch (token.group()) {
                 case "o" -> builder.appendText(ChronoField.DAY_OF_MONTH, ORDINALS);
                 case "b" -> builder.appendText(ChronoField.MONTH_OF_YEAR, HALF_YEARS);
+                case "e" -> builder.appendValue(ChronoField.DAY_OF_WEEK);
+                case "i" -> builder.appendText(ChronoField.DAY_OF_WEEK, KINDS_OF_DAY);
                 case "yy" -> builder.appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, FIRST_SHORT_YEAR);
                 case "w", "ww" ->
                     builder.appendValue(
@@ -62,6 +68,10 @@ public final class TimePattern {
         return LongStream.rangeClosed(1, last).boxed().collect(Collectors.toUnmodifiableMap(number -> number, text));
     }
 
+    static boolean isEpoch(String pattern) {
+        return pattern.equals("epochSeconds") || pattern.equals("epochMillis");
+    }
+
     static int fullYear(int twoDigits) {
         return FIRST_SHORT_YEAR + Math.floorMod(twoDigits - FIRST_SHORT_YEAR, 100);
     }
@@ -72,6 +82,10 @@ public final class TimePattern {
             if (!time.has(letters.charAt(i))) {
                 return null;
             }
+        }
+        if (isEpoch(pattern)) {
+            Instant instant = time.value().toInstant(ZoneOffset.UTC);
+            return Long.toString(pattern.equals("epochMillis") ? instant.toEpochMilli() : instant.getEpochSecond());
         }
         return formatter.format(time.value());
     }

@@ -61,7 +61,7 @@ public final class TimeReader {
     }
 
     private boolean isEpoch() {
-        return code.equals("epochSeconds") || code.equals("epochMillis");
+        return TimePattern.isEpoch(code);
     }
 
     private @Nullable PartialTime readEpoch(String text) {

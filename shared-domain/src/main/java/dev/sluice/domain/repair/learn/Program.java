@@ -78,6 +78,29 @@ sealed interface Program {
         }
     }
 
+    /**
+     * The time from one term to another, with literal text around it.
+     *
+     * @param ends the two terms as {@code time_between} reads them
+     */
+    record Interval(Concatenation ends, List<ValueOperation> operations, String before, String after, FieldType type)
+            implements Program {
+
+        @Override
+        public @Nullable String run(JsonNode old, Function<Term, @Nullable String> values) {
+            String result = ends.run(old, values);
+            for (ValueOperation operation : operations) {
+                result = result == null ? null : operation.apply(result);
+            }
+            return result == null ? null : before + result + after;
+        }
+
+        @Override
+        public List<FieldKey> fields() {
+            return ends.fields();
+        }
+    }
+
     /** Terms with literal text before, between and after them, read as a type. */
     record Concatenation(List<String> literals, List<Term> terms, FieldType type) implements Program {
         @Override

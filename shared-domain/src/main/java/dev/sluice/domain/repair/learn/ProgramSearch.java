@@ -75,7 +75,12 @@ final class ProgramSearch {
         TextPieces.offer(terms, pieces);
         NumberPieces.offer(terms, pieces);
         TimePieces.offer(times, pieces);
-        return new ConcatenationSearch(task, pieces).search(numbers ? FieldType.DECIMAL : FieldType.STRING);
+        FieldType type = numbers ? FieldType.DECIMAL : FieldType.STRING;
+        return Stream.concat(
+                        new ConcatenationSearch(task, pieces).search(type).stream(),
+                        Intervals.explanations(task, examples, times, type).stream())
+                .sorted(Explanation.CHEAPEST_FIRST)
+                .toList();
     }
 
     /** The fields whose words for yes and no give the wanted values. */

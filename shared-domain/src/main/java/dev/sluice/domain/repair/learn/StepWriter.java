@@ -134,6 +134,21 @@ final class StepWriter {
                             null);
                 case Program.Constant(JsonNode value) -> add("add_key", on(to).set("value", value), when);
                 case Program.Concatenation program -> write(to, program, when);
+                case Program.Interval interval -> {
+                    write(to, interval.ends(), when);
+                    interval.operations()
+                            .forEach(operation -> add(operation.step(), on(to).setAll(operation.parameters()), when));
+                    if (interval.type() == FieldType.STRING) {
+                        add(
+                                "join",
+                                on(to).put(
+                                                "template",
+                                                Join.literal(interval.before())
+                                                        + Join.place(to, List.of())
+                                                        + Join.literal(interval.after())),
+                                when);
+                    }
+                }
                 case Program.Formula formula -> {
                     add("compute", on(to).put("expression", formula.expression()), when);
                     formula.ending()

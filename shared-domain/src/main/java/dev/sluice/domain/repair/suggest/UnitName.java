@@ -3,6 +3,7 @@ package dev.sluice.domain.repair.suggest;
 import com.google.re2j.Pattern;
 import dev.sluice.domain.model.schema.Currencies;
 import dev.sluice.domain.model.value.Unit;
+import dev.sluice.domain.model.value.UnitSpellings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * The ways to write one unit, currency or multiple.
  *
  * @param name as {@link Unit} has it, if it can be converted
- * @param spellings one that has a capital, or is a lone m or t, is matched in its own case only
  * @param times what a word such as million multiplies by; null for a unit
  */
 record UnitName(
@@ -26,71 +26,8 @@ record UnitName(
         List<String> spellings,
         boolean isCurrency,
         @Nullable Long times) {
-    private static final List<UnitName> KNOWN = Stream.concat(
-                    Stream.of("""
-                    mg: mg, milligram*, milligramme*
-                    g: g, gr, gm, gms, gram*, gramme*, gramm
-                    kg: kg, kgs, kilo*, kilogram*, kilogramme*, kilogramm
-                    tonne: t, tonne*
-                    oz: oz, ozs, ounce*
-                    lb: lb, lbs, pound*
-                    stone: stone*
-                    mm: mm, millimeter*, millimetre*
-                    cm: cm, cms, centimeter*, centimetre*
-                    m: m, mtr*, meter*, metre*
-                    km: km, kms, kilometer*, kilometre*
-                    inch: in, inch, inches
-                    foot: ft, foot, feet
-                    yard: yd, yds, yard*
-                    mile: mi, mile*
-                    ml: ml, milliliter*, millilitre*
-                    cl: cl, centiliter*, centilitre*
-                    litre: l, ltr*, liter*, litre*
-                    fl-oz: fl oz, fl. oz, fl.oz, floz, fluid ounce*
-                    pint: pint*
-                    gallon: gal, gallon*
-                    m2: m², sqm, sq m, square meter*, square metre*
-                    square-foot: ft², sqft, sq ft, sq. ft, square foot, square feet
-                    hectare: ha, hectare*
-                    acre: acre*
-                    m3: m³, cubic meter*, cubic metre*
-                    km/h: km/h, kmh, kph
-                    mph: mph
-                    m/s: m/s
-                    millisecond: ms, msec*, millisecond*
-                    second: s, sec*, second*
-                    minute: min*, minute*
-                    hour: h, hr*, hour*
-                    day: day*
-                    week: wk*, week*
-                    month: month*
-                    year: yr*, year*
-                    celsius: °c, ° c, ℃, deg c, celsius, degrees celsius
-                    fahrenheit: °f, ° f, ℉, deg f, fahrenheit, degrees fahrenheit
-                    kWh: kwh, kilowatt hour*
-                    kW: kw, kilowatt*
-                    W: W, watt*
-                    V: V, volt*
-                    kcal: kcal, kilocalorie*
-                    kJ: kj, kilojoule*
-                    bar: bar
-                    psi: psi
-                    kB: kB, KB, kilobyte*
-                    MB: MB, megabyte*
-                    GB: GB, gigabyte*
-                    TB: TB, terabyte*
-                    pieces: pc*, piece*""".split("\n", -1)).map(line -> parse(line, null)),
-                    Stream.of(
-                            parse("dozen: dozen*, doz", 12L),
-                            parse("hundred: hundred*", 100L),
-                            parse("thousand: k, thousand*, tsd", 1_000L),
-                            parse("million: M, MM, mn, mio, mln, million*", 1_000_000L),
-                            parse("billion: B, bn, billion*", 1_000_000_000L)))
-            .toList();
-
-    private static final Map<String, UnitName> BY_SPELLING = KNOWN.stream()
-            .flatMap(unit -> unit.spellings.stream().map(spelling -> Map.entry(spelling, unit)))
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    private static final Map<String, Long> MULTIPLES =
+            Map.of("dozen", 12L, "hundred", 100L, "thousand", 1_000L, "million", 1_000_000L, "billion", 1_000_000_000L);
 
     private static final int MOST_WORDS = 2;
 
@@ -153,7 +90,7 @@ record UnitName(
         }
         Map<Boolean, List<String>> byCase = spellings.stream()
                 .collect(Collectors.partitioningBy(
-                        UnitName::keepsCase, Collectors.mapping(Pattern::quote, Collectors.toList())));
+                        UnitSpellings::keepsCase, Collectors.mapping(Pattern::quote, Collectors.toList())));
         List<String> patterns = new ArrayList<>(byCase.getOrDefault(true, List.of()));
         patterns.add("(?i:" + String.join("|", byCase.getOrDefault(false, List.of())) + ")");
         // Without its own group, RE2/J merges the first letters of alternatives that differ in whether case counts.
@@ -163,22 +100,7 @@ record UnitName(
     }
 
     private static Optional<UnitName> spelled(String spelling) {
-        String lower = spelling.toLowerCase(Locale.ROOT);
-        return Optional.ofNullable(BY_SPELLING.get(spelling))
-                .or(() -> Optional.ofNullable(keepsCase(lower) ? null : BY_SPELLING.get(lower)));
-    }
-
-    private static boolean keepsCase(String spelling) {
-        return List.of("m", "mm", "t").contains(spelling) || !spelling.equals(spelling.toLowerCase(Locale.ROOT));
-    }
-
-    /** A star stands for an s that may be there. */
-    private static UnitName parse(String line, @Nullable Long times) {
-        int colon = line.indexOf(": ");
-        List<String> spellings = Stream.of(line.substring(colon + 2).split(", ", -1))
-                .flatMap(word -> Stream.of(word.replace("*", ""), word.replace("*", "s")))
-                .distinct()
-                .toList();
-        return new UnitName(line.substring(0, colon), spellings, false, times);
+        return UnitSpellings.of(spelling)
+                .map(unit -> new UnitName(unit.name(), unit.spellings(), false, MULTIPLES.get(unit.name())));
     }
 }

@@ -55,6 +55,21 @@ class ValueStepsTest {
             convert_notation decimal binary            :: 1.5             :: fails
             format_number "#.##0,00"                   :: 1234567.891     :: 1.234.567,89
             format_number "0.0"                        :: -0.01           :: 0.0
+            group_characters 3 "." right               :: 12 34567        :: 1.234.567
+            count_parts characters                     :: 😀 a            :: 3
+            take_quantity inch                         :: 5'11"           :: 71
+            take_quantity celsius                      :: 98.6 °F         :: 37
+            take_quantity kg                           :: 5 kg - 7 kg     :: fails
+            take_quantity kg                           :: 1,5 kg          :: fails
+            take_quantity kg                           :: 5 km            :: fails
+            remainder 12                               :: -1              :: 11
+            time_between minutes                       :: 23:30 to 0:15   :: 45
+            time_between days                          :: 1/2/26 to 3/4/26 :: fails
+            change_zone                                :: 1:15 am +05:30  :: 19:45:00
+            change_zone                                :: 9:30 IST        :: fails
+            change_zone "Europe/Berlin"                :: 9:30 UTC        :: fails
+            rewrite_time "e i"                         :: 2026-03-15      :: 7 Weekend
+            rewrite_time epochSeconds                  :: 2 Jan 1970      :: 86400
             rewrite_time yyyy-MM-dd                    :: 2026-02-30      :: fails
             rewrite_time yyyy-MM-dd                    :: 3 March         :: fails
             rewrite_time yyyy-MM-dd                    :: 25/3/49         :: 2049-03-25

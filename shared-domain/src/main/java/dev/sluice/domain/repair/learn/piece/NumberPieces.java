@@ -9,6 +9,7 @@ import dev.sluice.domain.model.value.FormatNumber;
 import dev.sluice.domain.model.value.NumberOperation;
 import dev.sluice.domain.model.value.PartKind;
 import dev.sluice.domain.model.value.Rounding;
+import dev.sluice.domain.model.value.TakeQuantity;
 import dev.sluice.domain.model.value.TextParts;
 import dev.sluice.domain.model.value.Unit;
 import dev.sluice.domain.model.value.ValueOperation;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Offers pieces that scale, round and format a number. Doubles tell quickly which operations are worth running. */
@@ -33,6 +35,8 @@ public final class NumberPieces {
             .map(BigDecimal::new)
             .toList();
 
+    private static final List<BigDecimal> DIVISORS =
+            Stream.of(12, 60, 16, 14, 24, 7).map(BigDecimal::valueOf).toList();
     private static final Pattern ORDINAL = Pattern.compile("\\d(?:st|nd|rd|th)\\b");
     /** Writes a whole number with no fraction, and keeps the fraction of another. */
     private static final FormatNumber ANY_FRACTION =
@@ -82,6 +86,13 @@ public final class NumberPieces {
                             search.cheapestNumbers(decoded).stream().limit(MAX_SOURCES / 2))
                     .takeWhile(_ -> !pieces.budget().isUsedUp())
                     .forEach(search::offerCalculations);
+            terms.stream().filter(term -> term.depth() == 0).limit(MAX_SOURCES).forEach(field -> {
+                search.offerQuantities(field);
+                search.offerCounts(field);
+            });
+            if (search.wanted.stream().allMatch(written -> written.size() > 1)) {
+                numbers.stream().limit(2).forEach(search::offerDivisions);
+            }
         }
     }
 
@@ -115,6 +126,51 @@ public final class NumberPieces {
                     pieces.offer(number.then(toSeconds, 1).then(conversion, cost(into)));
                 }
             }
+        }
+    }
+
+    /** Reads the field in each unit that gives a wanted number. */
+    private void offerQuantities(Term field) {
+        Set<String> quantities = TakeQuantity.unitsIn(
+                        field.text(pieces.examples().getFirst()))
+                .stream()
+                .map(Unit::quantity)
+                .collect(Collectors.toSet());
+        for (Unit unit : Unit.ALL) {
+            Term read = field.then(new TakeQuantity(unit), 2.7);
+            if (quantities.contains(unit.quantity())
+                    && pieces.examples().stream().allMatch(example -> NumberOperation.parse(read.text(example)) != null)
+                    && evidence(
+                                    inputs(read).stream()
+                                            .mapToDouble(BigDecimal::doubleValue)
+                                            .toArray(),
+                                    1,
+                                    0)
+                            > 0) {
+                offerWritten(read, false);
+            }
+        }
+    }
+
+    /** A small number often equals some count by chance, so a count must be the only number that is wanted. */
+    private void offerCounts(Term field) {
+        if (pieces.hasAllExamples() && pieces.wanted().stream().allMatch(text -> text.matches("\\D*+\\d{1,4}\\D*+"))) {
+            pieces.offer(field.then(new TextParts.Count(null, null), 2.6));
+            Stream.of(TextParts.Counted.values())
+                    .skip(1)
+                    .forEach(kind -> pieces.offer(field.then(
+                            new TextParts.Count(kind, null), kind == TextParts.Counted.CHARACTERS ? 2.6 : 3)));
+            Stream.of(",", ";", "|", "/")
+                    .forEach(separator -> pieces.offer(field.then(new TextParts.Count(null, separator), 2.8)));
+        }
+    }
+
+    /** Offers the two parts of a compound unit, such as feet and inches. */
+    private void offerDivisions(Term number) {
+        for (BigDecimal divisor : DIVISORS) {
+            pieces.offer(
+                    number.then(new Scale(null, divisor, null), 1.6).then(new Round(null, Rounding.DOWN, null), 1.2));
+            pieces.offer(number.then(new Arithmetic.Remainder(divisor), 2.8));
         }
     }
 

@@ -1,11 +1,14 @@
 package dev.sluice.domain.repair.learn.piece;
 
+import dev.sluice.domain.model.value.TextEdits;
 import dev.sluice.domain.model.value.TextParts.Characters;
 import dev.sluice.domain.repair.learn.task.Shapes;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Offers the terms themselves as pieces, and their characters at fixed positions. */
@@ -17,6 +20,10 @@ public final class TextPieces {
     /** Where a cut falls between words, the words explain it better than the position does. */
     private static final double BETWEEN_TOKENS = 0.7;
 
+    /** Two groups of characters and the start of a third, with one separator between them. */
+    private static final Pattern GROUPS =
+            Pattern.compile("(?<![\\p{L}\\d])([\\p{L}\\d]++)([^\\p{L}\\d])([\\p{L}\\d]++)\\2([\\p{L}\\d]++)");
+
     private TextPieces() {}
 
     public static void offer(List<Term> terms, Pieces pieces) {
@@ -25,11 +32,28 @@ public final class TextPieces {
                 .filter(term -> pieces.examples().stream().allMatch(example -> term.value(example) != null))
                 .limit(TERMS_CUT_AT_ENDS)
                 .toList();
+        offerGroups(usable, pieces);
         for (int rank = 0; rank < usable.size() && !pieces.budget().isUsedUp(); rank++) {
             Term term = usable.get(rank);
             cuts(term, pieces, rank < TERMS_CUT_ANYWHERE)
                     .forEach(cut -> pieces.offer(
                             term.then(cut, cost(cut) + (cutsToken(term, cut, pieces) ? 0 : BETWEEN_TOKENS))));
+        }
+    }
+
+    /** Offers the characters in groups of the size that a wanted value has. */
+    private static void offerGroups(List<Term> terms, Pieces pieces) {
+        for (String wanted : pieces.wanted()) {
+            Matcher groups = GROUPS.matcher(wanted);
+            if (groups.find()) {
+                int size = groups.group(3).length();
+                String separator = groups.group(2).equals(" ") ? null : groups.group(2);
+                for (Term term : terms.subList(0, Math.min(TERMS_CUT_ANYWHERE, terms.size()))) {
+                    pieces.offer(term.then(new TextEdits.GroupCharacters(size, separator, null), 2.4));
+                    pieces.offer(term.then(new TextEdits.GroupCharacters(size, separator, TextEdits.End.RIGHT), 2.6));
+                }
+                return;
+            }
         }
     }
 

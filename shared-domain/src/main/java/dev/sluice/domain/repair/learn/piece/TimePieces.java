@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ public final class TimePieces {
     private static final int ADJUSTED_SOURCES = 2;
     private static final int MAX_LITERAL = 6;
     private static final int MAX_RUNS_OF_A_TEXT = 10;
+    private static final Pattern EPOCH = Pattern.compile("\\d{8}");
 
     /** The letters of a pattern that write one part. A pattern has at most one part of each role. */
     private record Part(String letters, int role, double cost, TimePattern pattern) {}
@@ -29,7 +31,7 @@ public final class TimePieces {
             "yyyy .2 yy .5",
             "MM .3 M .31 MMM .2 MMMM .21",
             "dd .3 d .31 o .3",
-            "EEE .3 EEEE .3",
+            "EEE .3 EEEE .3 i .4 e 1.9",
             "HH .3 H .32 h .31 hh .33",
             "mm .25 m 1.3",
             "ss .3 s 1.3",
@@ -68,6 +70,10 @@ public final class TimePieces {
                 .toList();
         var search = new TimePieces(pieces);
         sources.forEach(source -> search.match(source, TimeAdjustment.NONE));
+        if (search.wanted.stream().allMatch(EPOCH.asPredicate())) {
+            sources.forEach(source ->
+                    List.of("epochSeconds", "epochMillis").forEach(unit -> pieces.offer(source.written(unit))));
+        }
         if (!search.explainedAllDigits) {
             for (TimeSource source : sources.subList(0, Math.min(ADJUSTED_SOURCES, sources.size()))) {
                 PartialTime first =

@@ -1,8 +1,12 @@
 package dev.sluice.domain.repair.learn.piece;
 
+import dev.sluice.domain.model.value.ChangeZone;
 import dev.sluice.domain.model.value.PartialTime;
+import dev.sluice.domain.model.value.RewriteTime;
+import dev.sluice.domain.model.value.TimePattern;
 import dev.sluice.domain.model.value.TimeReader;
 import dev.sluice.domain.repair.learn.task.FieldTask;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,7 +50,8 @@ public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<P
     public static List<TimeSource> findAll(FieldTask task, List<Term> terms) {
         Map<List<Optional<PartialTime>>, TimeSource> byTimes = new LinkedHashMap<>();
         Map<List<Object>, Optional<PartialTime>> read = new HashMap<>();
-        for (Term term : terms.subList(0, Math.min(MAX_TERMS, terms.size()))) {
+        for (Term term : Stream.concat(terms.stream().limit(MAX_TERMS), inUtc(task, terms))
+                .toList()) {
             BiFunction<TimeReader, Integer, Optional<PartialTime>> time =
                     (reader, row) -> read.computeIfAbsent(List.of(reader, term.text(row)), _ -> {
                         task.budget().spend(3);
@@ -83,6 +88,21 @@ public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<P
         return byTimes.values().stream()
                 .sorted(Comparator.comparingDouble(TimeSource::totalCost))
                 .toList();
+    }
+
+    /** The time, written by a pattern. */
+    public Term written(String pattern) {
+        return term.then(new RewriteTime(new TimePattern(pattern), reader, null, null, null), cost + 0.6);
+    }
+
+    /** The fields that name a zone, moved to UTC. Any other fixed zone is a shift from there. */
+    private static Stream<Term> inUtc(FieldTask task, List<Term> terms) {
+        return terms.stream()
+                .filter(term -> term.depth() == 0)
+                .flatMap(term -> Stream.of(null, MONTH_FIRST, DAY_FIRST)
+                        .map(reader -> term.then(new ChangeZone(ZoneId.of("UTC"), reader), reader == null ? 0.6 : 0.7)))
+                .filter(term -> task.examples().stream()
+                        .anyMatch(example -> !term.text(example).isEmpty()));
     }
 
     double totalCost() {
