@@ -61,7 +61,9 @@ final class CanvasTab implements GraphCanvas.Host {
         pulls.observe(pulls::errors).subscribe(canvas::showPullErrors);
         inspector =
                 new Inspector(workspace, draft, previews, editor.validation, selection, pulls, this::fillFromExamples);
-        var preview = new PreviewPane(draft, previews, editor.validation, selection, chooser);
+        ObjectProperty<@Nullable GraphElement> previewed = new SimpleObjectProperty<>();
+        selection.subscribe(now -> previewed.set(now instanceof GraphElement.Source ? GraphElement.Intake.READ : now));
+        var preview = new PreviewPane(draft, previews, editor.validation, previewed, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
         preview.folded().subscribe(folded -> left.setDividerPositions(folded ? 1 : CANVAS_SHARE));
@@ -80,6 +82,10 @@ final class CanvasTab implements GraphCanvas.Host {
             unreadable.setVisible(now.definition() == null);
             GraphElement element = selection.get();
             if (element != null && !now.graph().has(element)) {
+                // A newer version closes the draft and opens it again, and a source's pulls should stay in view.
+                if (element instanceof GraphElement.Source && draft.base().getValue() == null) {
+                    awaited = element;
+                }
                 selection.set(now.graph().has(element.card()) ? element.card() : null);
             }
         });

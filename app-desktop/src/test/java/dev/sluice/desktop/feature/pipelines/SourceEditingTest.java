@@ -212,7 +212,7 @@ class SourceEditingTest {
     }
 
     @Test
-    void anAdminIsToldThatAFolderIsTheOwnersToSetUp() {
+    void anAdminIsToldThatAFolderIsTheOwnersAlsoAfterAReload() {
         Fx.run(() -> fixture.workspace()
                 .rights()
                 .set(new SessionApi.Identity("admin", false, Map.of("acme", Role.ADMIN), null)));
@@ -220,6 +220,10 @@ class SourceEditingTest {
         console.sees("Only the owner of this Sluice");
         console.snapshot("source-not-owner");
         assertThat(console.text()).doesNotContain("Take a sample");
+
+        Fx.run(() -> editor.open(ORDERS));
+        console.eventually(() -> assertThat(Fx.get(() -> editor.draft.live())).isPresent());
+        console.sees("Only the owner of this Sluice");
     }
 
     private JsonNode draft() {

@@ -109,8 +109,8 @@ public final class Inspector {
             }
         });
         // A source's form depends on the project's connectors, and on whether the source is published.
-        draft.base().addListener((_, _, _) -> {
-            if (card instanceof GraphElement.Source) {
+        draft.base().addListener((_, _, now) -> {
+            if (now != null && card instanceof GraphElement.Source) {
                 build();
             }
         });
