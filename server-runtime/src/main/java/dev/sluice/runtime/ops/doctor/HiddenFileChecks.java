@@ -64,7 +64,7 @@ public record HiddenFileChecks(ObjectStore store, HiddenFolders hiddenFolders, R
                     CHECK,
                     true,
                     "On MinIO, an object hides a folder of the same name. These in " + raw.name()
-                            + " have no ending and no run, so check that none is meant as a folder: "
+                            + " have no file type and no run, so check that none is meant as a folder: "
                             + String.join(", ", possible.subList(0, Math.min(MOST_NAMED, possible.size())))
                             + (possible.size() > MOST_NAMED
                                     ? " and " + (possible.size() - MOST_NAMED) + " more"

@@ -214,7 +214,7 @@ record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden
 
     private static String mayBeHiddenBy(List<String> keys) {
         return "The object " + keys.getFirst() + (keys.size() == 1 ? "" : ", like " + (keys.size() - 1) + " more,")
-                + " has no ending. If a folder has the same name, MinIO lists none of its files, and without bucket notifications Sluice cannot tell."
+                + " has no file type in its name. If a folder has the same name, MinIO lists none of its files, and without bucket notifications Sluice cannot tell."
                 + " Nothing has been loaded. If there is no such folder, resume the run. Otherwise cancel it, and upload the files to a new directory without that object.";
     }
 

@@ -23,9 +23,9 @@ public final class HiddenFolders {
         this.folders = folders;
     }
 
-    /** Whether the name could be a folder's. Tools mark their work with names such as {@code _SUCCESS}. */
+    /** Whether the name could be a folder's, as {@code east} and {@code 2026.03} could. Tools mark their work with names such as {@code _SUCCESS}. */
     public static boolean looksLikeFolder(ObjectVersion object) {
-        return RawKeys.fileName(object.key()).matches("(?i)(?!(readme|licen[cs]e)$)[^._][^.]*");
+        return RawKeys.fileName(object.key()).matches("(?i)(?!(readme|licen[cs]e)$)[^._][^.]*(\\.\\d+)*");
     }
 
     /** The keys on this page that are known to hide a folder. */

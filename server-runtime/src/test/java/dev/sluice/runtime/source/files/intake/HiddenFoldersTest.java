@@ -97,8 +97,8 @@ class HiddenFoldersTest {
     void withoutNotificationsABulkUploadIsHeldOverAnObjectThatMayHideAFolder() {
         String batch = project.folder() + "batch";
         project.put(batch + "/a.csv", csv(1, 1));
-        project.put(batch + "/east", csv(2, 2));
-        project.put(batch + "/east/b.csv", csv(3, 3));
+        project.put(batch + "/2026.03", csv(2, 2));
+        project.put(batch + "/2026.03/b.csv", csv(3, 3));
         var notified = project.runtime().mongo().getDatabase("sluice").getCollection("file_notifications");
         await().atMost(FileProject.TIMEOUT).until(() -> notified.countDocuments(Filters.eq("folders", batch)) == 3);
         notified.deleteMany(Filters.eq("folders", batch));
@@ -108,7 +108,7 @@ class HiddenFoldersTest {
 
         RunApi.Receipt held = project.settled(batch + "/");
         assertThat(summary(held)).isEqualTo("held 0=0+0+0");
-        assertThat(held.reason()).contains("The object " + batch + "/east has no ending");
+        assertThat(held.reason()).contains("The object " + batch + "/2026.03 has no file type");
 
         assertThat(project.runtime()
                         .cli("runs", "resume", held.runId(), "--wait")
