@@ -54,7 +54,7 @@ public final class DatabaseDriver<C extends Connector.Options> implements PullDr
         try (SourceDatabase database = SourceDatabase.open(dialect, name, connector)) {
             findings.add(Finding.good("Connected to " + database.product() + "."));
         } catch (PullException e) {
-            return List.of(fault(e));
+            return List.of(e.finding());
         }
         for (TableSelection source : sources) {
             try (SourceDatabase database = SourceDatabase.open(dialect, name, connector)) {
@@ -67,7 +67,7 @@ public final class DatabaseDriver<C extends Connector.Options> implements PullDr
                         + " can be read. Each pull takes the rows that are new or changed, "
                         + (shape.cursor() == null ? "and reads all to find them." : "by " + shape.cursor() + ".")));
             } catch (PullException e) {
-                findings.add(fault(e));
+                findings.add(e.finding());
             }
         }
         return findings;
@@ -143,9 +143,5 @@ public final class DatabaseDriver<C extends Connector.Options> implements PullDr
     public void forget(String key) {
         states.forget(key);
         seenRows.forget(key);
-    }
-
-    private static Finding fault(PullException e) {
-        return new Finding(Finding.Level.FAULT, String.valueOf(e.getMessage()));
     }
 }

@@ -1,12 +1,9 @@
 package dev.sluice.runtime.source.pull;
 
 import com.mongodb.client.ClientSession;
-import dev.sluice.domain.format.spi.CommonOptions;
-import dev.sluice.domain.format.spi.Duplicates;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.raw.PulledKeys;
 import dev.sluice.domain.raw.RawKeys;
-import dev.sluice.domain.source.TableSelection;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.run.GivenOptions;
 import dev.sluice.runtime.source.files.run.Run;
@@ -75,10 +72,10 @@ final class FencedPull implements Pull {
 
     @Override
     public Stored store(String name, FileOptions options, Content content) throws PullException, InterruptedException {
-        goOn();
+        noteProgress();
         String key = newKey(name);
         uncommittedKeys.add(key);
-        ObjectUpload upload = services.objects().upload(key, this::goOn, services.disk()::require);
+        ObjectUpload upload = services.objects().upload(key, this::noteProgress, services.disk()::require);
         try {
             content.writeTo(upload);
             return new Stored(upload.finish(), name, options);
@@ -92,7 +89,7 @@ final class FencedPull implements Pull {
 
     @Override
     public void commit(List<Stored> objects, @Nullable String newCursor, Consumer<ClientSession> progress) {
-        goOn();
+        noteProgress();
         List<RunRequest> requests = objects.stream().map(this::request).toList();
         services.mongo().transaction(session -> {
             services.store().commit(session, state, requests.size(), newCursor, lastArrival);
@@ -111,11 +108,6 @@ final class FencedPull implements Pull {
     @Override
     public boolean targetsHaveKeys() {
         return source.pipeline().pipeline().targetsHaveKeys();
-    }
-
-    @Override
-    public void noteProgress() {
-        goOn();
     }
 
     @Override
@@ -152,7 +144,8 @@ final class FencedPull implements Pull {
         }
     }
 
-    private void goOn() {
+    @Override
+    public void noteProgress() {
         if (stopped) {
             throw new CancellationException("The pull was stopped.");
         }
@@ -175,15 +168,12 @@ final class FencedPull implements Pull {
         lastArrival = ObjectUtils.max(Instant.now().truncatedTo(ChronoUnit.MILLIS), lastArrival.plusMillis(1));
         ObjectVersion written = stored.object();
         var object = new ObjectVersion(written.key(), written.versionId(), written.etag(), written.size(), lastArrival);
-        FileOptions options = source.definition().options() instanceof TableSelection
-                ? stored.options().with(CommonOptions.DUPLICATES, Duplicates.LOAD.code())
-                : stored.options();
         return new RunRequest(
                 new Run.Origin(object, source.pipeline().id(), null, source.id()),
                 stored.name(),
                 source.pipeline(),
                 List.of(),
-                new GivenOptions(options, FileOptions.DETECT, null, null),
+                new GivenOptions(stored.options(), FileOptions.DETECT, null, null),
                 new RunRequest.SingleFile(object));
     }
 }

@@ -43,7 +43,7 @@ public final class SftpDriver extends FilePullDriver<SftpConnector> {
                     String.valueOf(e.getMessage()),
                     new Finding.Offer(SftpKind.HOST_KEY, e.fingerprint())));
         } catch (PullException e) {
-            return List.of(fault(e));
+            return List.of(e.finding());
         }
     }
 

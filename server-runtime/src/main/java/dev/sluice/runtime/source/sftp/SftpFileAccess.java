@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.sftp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.runtime.source.spi.PullException;
 import dev.sluice.runtime.source.watch.ConnectionLostException;
@@ -95,19 +96,20 @@ final class SftpFileAccess implements FileAccess {
         run(path, sftp -> sftp.mkdir(toWire(path)));
     }
 
+    /**
+     * OpenSSH's plain renaming makes a link and then deletes the old name, which may be another file's by then. Its extension
+     * renames in one step, but the library sends only UTF-8 names with it.
+     */
     @Override
     public void move(String from, String to) throws IOException {
-        try {
-            run(from, sftp -> sftp.rename(toWire(from), toWire(to)));
-        } catch (AccessDeniedException e) {
-            // OpenSSH renames by a hard link, which Linux refuses for another user's file. Its extension makes none.
-            if (!client.getExtension(OpenSSHPosixRenameExtension.class).isSupported()) {
-                throw e;
+        run(from, sftp -> {
+            OpenSSHPosixRenameExtension atomic = sftp.getExtension(OpenSSHPosixRenameExtension.class);
+            if (atomic.isSupported() && UTF_8.newEncoder().canEncode(from + to)) {
+                atomic.posixRename(from, to);
+            } else {
+                sftp.rename(toWire(from), toWire(to));
             }
-            run(
-                    from,
-                    sftp -> sftp.getExtension(OpenSSHPosixRenameExtension.class).posixRename(from, to));
-        }
+        });
     }
 
     @Override

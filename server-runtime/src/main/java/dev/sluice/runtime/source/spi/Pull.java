@@ -45,12 +45,10 @@ public interface Pull {
     void commit(List<Stored> objects, @Nullable String cursor, Consumer<ClientSession> progress);
 
     /** Whether every target of the pipeline has keys, so that a record which comes again doubles nothing. */
-    default boolean targetsHaveKeys() {
-        return false;
-    }
+    boolean targetsHaveKeys();
 
-    /** Says that the source is answering, for a driver that may read for long and store nothing. */
-    default void noteProgress() {}
+    /** Says that the source is answering, for a driver that may read for long and store nothing. Throws as {@link #commit} does. */
+    void noteProgress();
 
     /** Asks for another pull this soon, whatever the schedule, as for a file that is still being written. */
     void comeBackIn(Duration delay);

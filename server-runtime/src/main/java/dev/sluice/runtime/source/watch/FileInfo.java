@@ -16,6 +16,11 @@ public record FileInfo(String path, Kind kind, long size, Instant modified, Inst
         OTHER
     }
 
+    /** Renaming a file sets {@code changed}. */
+    boolean isSameAfterRenaming(FileInfo renamed) {
+        return kind == renamed.kind && size == renamed.size && modified.equals(renamed.modified);
+    }
+
     /** The name without its folder, for people. */
     String name() {
         return FilePaths.readable(FilePaths.name(path));

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a source remembers of one file.
  *
- * @param id a hash of its path within the watched folder
+ * @param id a hash of its path within the watched folder, with a mark if it has been renamed for removal
  * @param version a hash of its {@link FileInfo} when it was last seen
  * @param stillSince when Sluice first saw that version; null once the version has been dealt with
  * @param fetched the content that was last fetched under this path
@@ -26,6 +26,10 @@ record FileNote(
 
     static int groupOf(String id) {
         return Integer.parseInt(id, 0, 2, 16);
+    }
+
+    FileNote withId(String other) {
+        return new FileNote(other, version, stillSince, fetched, missingSince);
     }
 
     FileNote dealtWith(Fetched content) {

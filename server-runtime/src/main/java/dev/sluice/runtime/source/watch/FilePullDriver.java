@@ -68,9 +68,7 @@ public abstract class FilePullDriver<C extends Connector.Options> implements Pul
         String reading = source.path();
         try (FileAccess access = open(name, connector)) {
             var folder = new WatchedFolder(access, source);
-            List<FileInfo> files = folder.list(
-                            folder.innerDestination().stream().toList(), new FileErrors())
-                    .files();
+            List<FileInfo> files = folder.list(new FileErrors()).files();
             if (files.isEmpty()) {
                 throw new PullException(noFiles(folder, source) + " Put one there, or change the pattern.");
             }
@@ -113,24 +111,19 @@ public abstract class FilePullDriver<C extends Connector.Options> implements Pul
             try {
                 findings.addAll(checkFolder(access, source));
             } catch (PullException e) {
-                findings.add(fault(e));
+                findings.add(e.finding());
             } catch (IOException e) {
-                findings.add(fault(FileErrors.fatal(source.path(), e)));
+                findings.add(FileErrors.fatal(source.path(), e).finding());
             }
         }
         return findings;
-    }
-
-    protected static Finding fault(PullException cause) {
-        return new Finding(Finding.Level.FAULT, String.valueOf(cause.getMessage()));
     }
 
     private static List<Finding> checkFolder(FileAccess access, FileSelection source)
             throws IOException, PullException {
         var folder = new WatchedFolder(access, source);
         var errors = new FileErrors();
-        WatchedFolder.Listing listing =
-                folder.list(folder.innerDestination().stream().toList(), errors);
+        WatchedFolder.Listing listing = folder.list(errors);
         List<Finding> findings = new ArrayList<>();
         Optional<FileInfo> newest = listing.files().stream().max(Comparator.comparing(FileInfo::modified));
         if (newest.isEmpty()) {

@@ -19,12 +19,14 @@ final class FileTransfer {
 
     private final FileAccess access;
     private final FileInfo file;
+    private final Pull pull;
     private String sha256 = "";
     private @Nullable IOException readError;
 
-    FileTransfer(FileAccess access, FileInfo file) {
+    FileTransfer(FileAccess access, FileInfo file, Pull pull) {
         this.access = access;
         this.file = file;
+        this.pull = pull;
     }
 
     /** Reads the file only for its digest. */
@@ -33,7 +35,7 @@ final class FileTransfer {
     }
 
     /** A {@link PullException} is the raw bucket's. */
-    Pull.Stored store(Pull pull, String name) throws IOException, PullException, InterruptedException {
+    Pull.Stored store(String name) throws IOException, PullException, InterruptedException {
         try {
             return pull.store(name, FileOptions.DETECT, out -> {
                 try {
@@ -65,6 +67,7 @@ final class FileTransfer {
         long size = 0;
         try (InputStream in = access.open(file)) {
             for (int count; size <= file.size() && (count = in.read(buffer)) >= 0; size += count) {
+                pull.noteProgress();
                 digest.update(buffer, 0, count);
                 try {
                     out.write(buffer, 0, count);

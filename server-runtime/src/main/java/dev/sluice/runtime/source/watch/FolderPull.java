@@ -77,7 +77,8 @@ final class FolderPull {
     }
 
     void run() throws IOException, PullException, InterruptedException {
-        List<FileInfo> files = folder.list(destinations, errors).files();
+        List<FileInfo> files =
+                folder.list(destinations, errors, pull::noteProgress).files();
         long[] listed = new long[FileNote.GROUPS];
         files.forEach(file -> listed[FileNote.groupOf(idOf(file))] += versionOf(file));
         Set<Integer> changed = Set.copyOf(IntStream.range(0, FileNote.GROUPS)
@@ -105,6 +106,7 @@ final class FolderPull {
     private List<NotedFile> observe(List<FileInfo> files, Set<Integer> groups) {
         Instant now = clock.instant();
         Map<String, FileNote> notes = store.read(pull.key(), groups);
+        files.stream().filter(WatchedFolder::isRenamed).forEach(file -> followRenaming(file, notes));
         List<NotedFile> open = new ArrayList<>();
         for (FileInfo file : files) {
             String id = idOf(file);
@@ -121,11 +123,26 @@ final class FolderPull {
                 }
             }
         }
-        // A missing file may only be on a share that is not mounted, so what was fetched of it is remembered.
+        // A missing file may only be on a share that is not mounted, so what was fetched of it is remembered. One that
+        // was to be removed is forgotten, as a pull may have been broken off just after removing it.
+        boolean listedAll = errors.summary().isEmpty();
         notes.values().stream()
                 .filter(note -> note.missingSince() == null)
-                .forEach(note -> write(note.id(), note.fetched() == null ? null : note.withMissingSince(now)));
+                .forEach(note -> write(
+                        note.id(),
+                        note.fetched() == null || (listedAll && isToRemove(note)) ? null : note.withMissingSince(now)));
         return open;
+    }
+
+    /** The note goes with the file, so that whatever has come under its former name is a new delivery. */
+    private void followRenaming(FileInfo file, Map<String, FileNote> notes) {
+        FileNote former = notes.containsKey(idOf(file)) ? null : notes.remove(hashOfPath(file));
+        if (former != null) {
+            FileNote note = former.withId(idOf(file));
+            notes.put(note.id(), note);
+            uncommittedNotes.put(note.id(), note);
+            write(former.id(), null);
+        }
     }
 
     /** A wait begins again if the file was away meanwhile, or if the clock has been set back. */
@@ -189,13 +206,13 @@ final class FolderPull {
     /** A file that may only have been touched is read for its digest first, so that no object is made of it. */
     private FileNote fetch(NotedFile next) throws IOException, PullException, InterruptedException {
         FileInfo file = next.file();
-        var transfer = new FileTransfer(access, file);
+        var transfer = new FileTransfer(access, file, pull);
         FileNote.Fetched content = next.note().fetched();
         if (content != null && content.size() == file.size()) {
             transfer.digest();
         }
         if (content == null || !content.sha256().equals(transfer.sha256())) {
-            uncommittedObjects.add(transfer.store(pull, FilePaths.readable(folder.relativePath(file))));
+            uncommittedObjects.add(transfer.store(FilePaths.readable(folder.relativePath(file))));
             content = new FileNote.Fetched(file.size(), transfer.sha256(), selection.afterwards() != Afterwards.LEAVE);
         }
         FileNote note = next.note().dealtWith(content);
@@ -207,9 +224,12 @@ final class FolderPull {
     private void commitAndRemove() throws IOException {
         commit();
         for (NotedFile next : toRemoveAfterCommit) {
+            pull.noteProgress();
             try {
                 if (folder.remove(next.file(), clock.instant())) {
                     write(next.note().id(), null);
+                } else {
+                    postpone(next, COARSE_TIME_STEP);
                 }
             } catch (IOException e) {
                 errors.add(
@@ -259,8 +279,12 @@ final class FolderPull {
                 file.modified().get(ChronoField.NANO_OF_SECOND) == 0 ? COARSE_TIME_STEP : FINE_TIME_STEP);
     }
 
-    /** By the path within the folder, so that a folder that has moved is not fetched again. */
     private String idOf(FileInfo file) {
+        return hashOfPath(file) + (WatchedFolder.isRenamed(file) ? "-renamed" : "");
+    }
+
+    /** By the path within the folder, so that a folder that has moved is not fetched again. */
+    private String hashOfPath(FileInfo file) {
         return HexFormat.of().formatHex(DigestUtils.sha256(FilePaths.toBytes(folder.relativePath(file))), 0, 16);
     }
 

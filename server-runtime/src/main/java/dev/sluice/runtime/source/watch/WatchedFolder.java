@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A source's folder: which of its files count, and how they are moved or deleted. */
 final class WatchedFolder {
     private static final int MOST_ENTRIES = 500_000;
+    private static final String RENAMED_SUFFIX = ".sluice-tmp";
     private static final Set<String> TEMPORARY_EXTENSIONS = Set.of(
             "part",
             "partial",
@@ -64,8 +65,9 @@ final class WatchedFolder {
         return root;
     }
 
+    /** With the name that its sender gave it. */
     String relativePath(FileInfo file) {
-        return FilePaths.relative(file.path(), root);
+        return withoutSuffix(FilePaths.relative(file.path(), root));
     }
 
     /** The folder that files are moved to, relative to this one, if it lies in it. */
@@ -75,19 +77,26 @@ final class WatchedFolder {
                 .map(path -> FilePaths.relative(path, root));
     }
 
+    /** For a person who is waiting. */
+    Listing list(FileErrors errors) throws IOException {
+        return list(innerDestination().stream().toList(), errors, () -> {});
+    }
+
     /** An empty file does not count, as a program may create its output long before it writes to it. */
-    Listing list(Collection<String> skippedSubfolders, FileErrors errors) throws IOException {
+    Listing list(Collection<String> skippedSubfolders, FileErrors errors, Runnable beforeEachFolder)
+            throws IOException {
         var pattern = new NamePattern(selection.pattern());
         List<FileInfo> matching = new ArrayList<>();
         Deque<String> folders = new ArrayDeque<>(List.of(root));
         int[] entries = {0};
         while (!folders.isEmpty()) {
             String folder = folders.removeFirst();
+            beforeEachFolder.run();
             try {
                 access.list(folder, entry -> {
-                    String name = entry.name();
+                    String name = withoutSuffix(entry.name());
                     if (entry.kind() != FileInfo.Kind.FOLDER) {
-                        if (pattern.test(name) && !isTemporary(name)) {
+                        if (!name.isEmpty() && pattern.test(name) && !isTemporary(name)) {
                             matching.add(entry);
                             entries[0]++;
                         }
@@ -116,18 +125,40 @@ final class WatchedFolder {
         return new Listing(matching, all - matching.size());
     }
 
-    /** Moves or deletes the file. Returns false, and does neither, if it has changed or gone. */
+    /**
+     * Moves or deletes the file, unless it has changed or gone. A sender can replace it at any moment, so it is first renamed,
+     * and checked under that name. Listings include renamed files, so a later pull fetches or removes one that stays.
+     */
     boolean remove(FileInfo file, Instant now) throws IOException {
         String target = destination == null ? null : freePath(FilePaths.child(destination, relativePath(file)), now);
         if (!access.find(file.path()).equals(Optional.of(file))) {
             return false;
         }
+        String renamed = withoutSuffix(file.path()) + RENAMED_SUFFIX;
+        if (!isRenamed(file)) {
+            if (access.find(renamed).isPresent()) {
+                throw new FileSystemException(renamed, null, renamed + " must go first. Sluice tries again.");
+            }
+            access.move(file.path(), renamed);
+            if (access.find(renamed).filter(file::isSameAfterRenaming).isEmpty()) {
+                return false;
+            }
+        }
         if (target == null) {
-            access.delete(file.path());
+            access.delete(renamed);
         } else {
-            access.move(file.path(), target);
+            access.move(renamed, target);
         }
         return true;
+    }
+
+    /** Whether {@link #remove} has renamed the file, and got no further. */
+    static boolean isRenamed(FileInfo file) {
+        return file.path().endsWith(RENAMED_SUFFIX);
+    }
+
+    private static String withoutSuffix(String path) {
+        return path.endsWith(RENAMED_SUFFIX) ? path.substring(0, path.length() - RENAMED_SUFFIX.length()) : path;
     }
 
     /** A pattern that names a temporary extension asks for those files. */

@@ -94,6 +94,9 @@ final class InMemoryPull implements Pull {
     }
 
     @Override
+    public void noteProgress() {}
+
+    @Override
     public void comeBackIn(Duration delay) {
         throw new AssertionError("A table's driver keeps to its schedule.");
     }

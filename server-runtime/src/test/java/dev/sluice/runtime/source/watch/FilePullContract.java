@@ -3,6 +3,7 @@ package dev.sluice.runtime.source.watch;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.mongodb.client.MongoDatabase;
@@ -16,6 +17,8 @@ import dev.sluice.runtime.source.spi.PullException;
 import dev.sluice.runtime.testkit.OpenSshServer;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,11 +29,16 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every driver of files does. The tests put files on this machine's disk, and move the driver's clock by hand. */
 public abstract class FilePullContract<C extends Connector.Options> {
@@ -248,6 +256,72 @@ public abstract class FilePullContract<C extends Connector.Options> {
 
         assertThat(settle().committed).containsExactly("a.csv=two");
         assertThat(files()).containsExactly("earlier.csv=left");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MOVE", "DELETE"})
+    void aFileThatIsReplacedAtAnyStepOfItsRemovalIsFetchedOnceAlsoAfterACrash(Afterwards afterwards) throws Exception {
+        for (int step = 0; step < 4; step++) {
+            for (boolean crashes : List.of(false, true)) {
+                folder = newFolder();
+                select("*.csv", afterwards);
+                put("a.csv", "one");
+                RecordingPull pull = pull();
+                now = now.plus(STILL);
+
+                Throwable thrown = catchThrowable(interfering(pull, step, crashes));
+                settle(pull);
+
+                assertThat(thrown == null ? null : thrown.getMessage()).isEqualTo(crashes ? "crash" : null);
+                assertThat(pull.committed).as("step %d, %s", step, thrown).containsExactly("a.csv=one", "a.csv=two");
+                assertThat(files())
+                        .hasSize(afterwards == Afterwards.MOVE ? (step == 0 ? 1 : 2) : 0)
+                        .allMatch(file -> file.matches("done/.*a.csv=.*"));
+            }
+        }
+    }
+
+    /**
+     * Replaces {@code a.csv} before or after one of the pull's two changes of the folder, and may crash once that change is
+     * made.
+     */
+    private ThrowingCallable interfering(RecordingPull pull, int step, boolean crashes) {
+        return () -> {
+            try (FileAccess real = driver.open("partner", connector)) {
+                var changes = new AtomicInteger();
+                InvocationHandler handler = (_, method, arguments) -> {
+                    boolean chosen = Set.of("move", "delete").contains(method.getName())
+                            && changes.getAndIncrement() == step / 2;
+                    if (chosen && step % 2 == 0) {
+                        put("a.csv", "two");
+                    }
+                    Object result = method.invoke(real, arguments);
+                    if (chosen && step % 2 == 1) {
+                        put("a.csv", "two");
+                    }
+                    if (chosen && crashes) {
+                        crash();
+                    }
+                    return result;
+                };
+                var access = (FileAccess)
+                        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {FileAccess.class}, handler);
+                new FolderPull(pull, access, source, new FileNoteStore(database), () -> now).run();
+            }
+        };
+    }
+
+    @Test
+    void readingATouchedFileOnlyToCompareItCountsAsProgress() throws Exception {
+        String content = "x".repeat(1 << 20);
+        put("a.csv", content);
+        settle();
+        put("a.csv", content);
+
+        RecordingPull pull = settle();
+
+        assertThat(pull.objects()).isZero();
+        assertThat(pull.progressNotes).isGreaterThan(10);
     }
 
     @Test

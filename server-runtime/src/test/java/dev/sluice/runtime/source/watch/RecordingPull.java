@@ -30,6 +30,7 @@ public final class RecordingPull implements Pull {
     public final List<Integer> commits = new ArrayList<>();
 
     public Duration comeBackIn;
+    public int progressNotes;
     /** Gets the number of bytes that the object has so far. */
     public IntConsumer afterWrite = _ -> {};
 
@@ -101,6 +102,16 @@ public final class RecordingPull implements Pull {
         if (!objects.isEmpty()) {
             Uncheck.run(afterRuns);
         }
+    }
+
+    @Override
+    public boolean targetsHaveKeys() {
+        return false;
+    }
+
+    @Override
+    public void noteProgress() {
+        progressNotes++;
     }
 
     @Override
