@@ -1,6 +1,7 @@
 package dev.sluice.runtime.boot;
 
 import com.mongodb.client.MongoDatabase;
+import dev.sluice.runtime.platform.home.RestoreNotice;
 import dev.sluice.runtime.source.files.run.RunAdmission;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import dev.sluice.runtime.source.pull.PullDrivers;
@@ -13,7 +14,8 @@ import dev.sluice.runtime.source.pull.PulledObjects;
 record PullWiring(PullStore store, PullSource source) {
     static PullWiring wire(Platform platform, CatalogWiring catalog, PullDrivers drivers, RunAdmission admission) {
         MongoDatabase database = platform.mongo().database();
-        var store = new PullStore(database, drivers);
+        var store = new PullStore(platform.mongo(), drivers);
+        RestoreNotice.take(platform.home(), store::markRestored);
         catalog.deletionCleanup().waitWhile(pipeline -> store.isPulling(pipeline.pipelineId()));
         catalog.deletionCleanup().onDeleted(pipeline -> store.removeAll(pipeline.id()));
         var services = new PullServices(

@@ -9,7 +9,12 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The readings of a clock that a five-field cron line names, by the rules of crontab(5). It knows no zone. */
+/**
+ * The readings of a clock that a five-field cron line names, by the rules of crontab(5). It knows no zone.
+ *
+ * <p>The library cron-utils is not used, as it gives other times than cron does. With a step after a star as the day, and
+ * Friday as the weekday, it takes the days that match either and not both. It also refuses the weekdays {@code sun-mon}.
+ */
 final class CronLine {
     private static final Field MINUTE = new Field("minute", 0, 59, List.of());
     private static final Field HOUR = new Field("hour", 0, 23, List.of());

@@ -27,8 +27,9 @@ public final class RestoreCommand extends SluiceCommand {
         }
         out().println("Restored the backup of " + manifest.createdAt().truncatedTo(ChronoUnit.SECONDS) + " to "
                 + terminal().home().root());
-        say("Start it with `sluice serve`. It then finishes the work that was in flight, and delivers to the"
-                + " same targets as the original.");
+        say(
+                "Start it with `sluice serve`. It then finishes the work that was in flight, and delivers to the"
+                        + " same targets as the original. A source that could double rows there, or that moves or deletes files, waits for `sluice sources pull`.");
         if (!manifest.absent().isEmpty()) {
             say("Warning: the backup holds none of the data in " + String.join(" or ", manifest.absent())
                     + ". Restore that too, or this home will work on the original's.");

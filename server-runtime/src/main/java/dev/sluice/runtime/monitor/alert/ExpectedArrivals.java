@@ -40,7 +40,7 @@ final class ExpectedArrivals {
     private final NewFiles files;
 
     ExpectedArrivals(MongoDatabase database, AlertStore alerts, NewFiles files) {
-        this.stored = database.getCollection("expected_arrivals", ArrivalProgress.class);
+        this.stored = database.getCollection("expectedArrivals", ArrivalProgress.class);
         this.alerts = alerts;
         this.files = files;
     }

@@ -38,7 +38,7 @@ final class ReportQueue {
     private Instant searchedUntil = Instant.now().minus(AlertEvaluator.MAX_AGE);
 
     ReportQueue(MongoDatabase database, Pipelines pipelines, RunQueries runs) {
-        this.reports = database.getCollection("report_mails", QueuedReport.class);
+        this.reports = database.getCollection("reportMails", QueuedReport.class);
         this.pipelines = pipelines;
         this.runs = runs;
         reports.createIndex(Indexes.ascending("at"), new IndexOptions().expireAfter(KEPT_DAYS, TimeUnit.DAYS));

@@ -5,6 +5,7 @@ import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.home.RestoreNotice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ public final class Restore {
             try (var _ = HomeLock.tryAcquire(home).orElseThrow(this::notEmpty)) {
                 requireEmpty();
                 unpack(archive);
+                RestoreNotice.write(staging, archive.manifest().createdAt());
                 moveIn();
             }
             return archive.manifest();

@@ -31,6 +31,24 @@ record LiveSource(LivePipeline pipeline, String id, PipelineSource definition) {
         return pipeline.pipeline().active() && !pipeline.closed();
     }
 
+    /** What it could do to others if it went on from an earlier state, as in a restored backup. Empty if nothing. */
+    Optional<String> harmOfRepeating() {
+        if (pipeline.pipeline().targets().values().stream()
+                .anyMatch(target ->
+                        !target.type().isBuiltIn() && target.options().keys().isEmpty())) {
+            return Optional.of(
+                    "A target without keyFields would get again what the source has fetched since. Remove that"
+                            + " from the target, or "
+                            + (definition.options() instanceof TableSelection
+                                    ? "set the cursor past it."
+                                    : "take those files out of the folder."));
+        }
+        return definition.options() instanceof FileSelection files
+                        && files.afterwards() != FileSelection.Afterwards.LEAVE
+                ? Optional.of("The source would take files away from the original. Make sure that it runs no more.")
+                : Optional.empty();
+    }
+
     /** Its folder or table, for people. */
     String place() {
         return switch (definition.options()) {

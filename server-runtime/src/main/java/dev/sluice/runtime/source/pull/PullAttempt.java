@@ -84,8 +84,11 @@ final class PullAttempt {
     private void pull(PullState state, MongoLease lease) throws InterruptedException {
         var pull = new FencedPull(services, source, state);
         var error = new CompletableFuture<Optional<String>>();
-        Scheduler.Task driver =
-                services.scheduler().after("pull " + source, Duration.ZERO, () -> error.complete(drive(pull)));
+        Scheduler.Task driver = services.scheduler()
+                .after(
+                        "pull " + source,
+                        Duration.ZERO,
+                        () -> error.complete(state.whyStopped(source).or(() -> drive(pull))));
         Optional<String> outcome;
         boolean ended;
         try {

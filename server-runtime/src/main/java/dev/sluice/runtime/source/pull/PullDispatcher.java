@@ -4,6 +4,7 @@ import com.mongodb.MongoException;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.source.PipelineSource;
 import dev.sluice.domain.target.Connector;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.schedule.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,9 +87,13 @@ final class PullDispatcher implements AutoCloseable {
             }
         });
         Map<String, PullState> states = store.all();
-        states.values().stream()
-                .filter(state -> !sources.containsKey(state.id()) && wasRemoved(state))
-                .forEach(store::remove);
+        for (PullState state : states.values()) {
+            if (sources.containsKey(state.id())) {
+                store.notePresent(state);
+            } else {
+                retire(state);
+            }
+        }
 
         Map<String, Setup> before = setups;
         setups = new HashMap<>();
@@ -116,13 +121,16 @@ final class PullDispatcher implements AutoCloseable {
         return source.mayPull() && servesQueue.test(source.pipeline().taskQueue());
     }
 
-    /** The state may be that of a version which this process has not heard of yet. */
-    private boolean wasRemoved(PullState state) {
-        return services.pipelines()
-                .byId(state.pipelineId())
-                .map(pipeline -> pipeline.version() > state.version()
-                        && LiveSource.find(pipeline, state.sourceId()).isEmpty())
-                .orElseGet(() -> services.pipelines().wasDeleted(state.pipelineId()));
+    /** The state may be that of a pipeline or a version which this process has not heard of yet. */
+    private void retire(PullState state) {
+        Optional<LivePipeline> pipeline = services.pipelines().byId(state.pipelineId());
+        if (state.removed() || (pipeline.isEmpty() && services.pipelines().wasDeleted(state.pipelineId()))) {
+            store.remove(state);
+        } else if (pipeline.filter(live -> live.version() > state.version()
+                        && LiveSource.find(live, state.sourceId()).isEmpty())
+                .isPresent()) {
+            store.noteAbsent(state, Instant.now());
+        }
     }
 
     /** Returns when to look at the source again. The end of an attempt begins a round. */

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.OverviewApi.FailingSource;
 import dev.sluice.domain.api.source.SourceApi.LastPull;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.lang3.ObjectUtils;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What MongoDB holds about a source. The names of these components, and of the records in them, are a stored format.
  *
- * @param key what its driver stores its progress under. A source that is removed and added again gets a new one
- * @param version that of the pipeline when this was created
+ * @param key what its driver stores its progress under. It stays when the source is renamed
+ * @param version that of the pipeline when this was created or renamed
  * @param selection the {@link LiveSource#selection} of the latest pull
  * @param fence goes up whenever the pull under way, if there is one, must commit no more
  * @param removed whether it is being deleted
+ * @param absentSince since when the pipeline has lacked the source
+ * @param restoredFrom the time of the backup that this came back from, until a pull has been asked for or has worked
  * @param askedAt when a person last asked for a pull that has not begun yet
  * @param current the pull that is under way, or that was broken off
  * @param lastArrival the time given to its newest object
@@ -31,6 +34,8 @@ public record PullState(
         String selection,
         long fence,
         boolean removed,
+        @Nullable Instant absentSince,
+        @Nullable Instant restoredFrom,
         @Nullable Instant askedAt,
         @Nullable Current current,
         @Nullable LastPull last,
@@ -64,6 +69,8 @@ public record PullState(
                 null,
                 null,
                 null,
+                null,
+                null,
                 false,
                 Instant.EPOCH);
     }
@@ -75,9 +82,28 @@ public record PullState(
                 : Optional.of(new FailingSource(sourceId, failing.since(), String.valueOf(last.error())));
     }
 
+    /** Whether forgetting this would make no difference to a source that comes back. */
+    boolean isUnused() {
+        return lastArrival.equals(Instant.EPOCH) && cursor == null;
+    }
+
+    /** Why the source must not pull until a person asks for it, if that is so. */
+    Optional<String> whyStopped(LiveSource source) {
+        return Optional.ofNullable(restoredFrom)
+                .flatMap(time -> source.harmOfRepeating()
+                        .map(harm ->
+                                "Sluice was restored from a backup of " + time.truncatedTo(ChronoUnit.SECONDS) + ". "
+                                        + harm + " Then choose Pull now, or run: sluice sources pull --pipeline "
+                                        + source.pipeline().ref() + " --source " + sourceId));
+    }
+
     /** When the next pull is to begin. However many times have been missed, they make one pull. */
     Instant due(LiveSource source, Instant now) {
         if (askedAt != null || current != null || last == null || !selection.equals(source.selection())) {
+            return now;
+        }
+        if (failing == null && whyStopped(source).isPresent()) {
+            // The pull only fails, so that people hear of it before the source's time has come.
             return now;
         }
         Instant due = source.definition().schedule().next(last.startedAt());

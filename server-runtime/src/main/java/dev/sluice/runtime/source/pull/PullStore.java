@@ -10,15 +10,19 @@ import static com.mongodb.client.model.Updates.unset;
 
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndDeleteOptions;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.source.SourceApi.LastPull;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.mongo.MongoLease;
 import dev.sluice.runtime.platform.settings.Timeout;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +35,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
+import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +43,15 @@ import org.jspecify.annotations.Nullable;
 public final class PullStore {
     private static final FindOneAndUpdateOptions AFTER =
             new FindOneAndUpdateOptions().returnDocument(ReturnDocument.AFTER);
+    private static final Duration KEPT_WHILE_ABSENT = Duration.ofDays(90);
 
-    private final MongoDatabase database;
+    private final Mongo mongo;
     private final MongoCollection<PullState> states;
     private final PullDrivers drivers;
 
-    public PullStore(MongoDatabase database, PullDrivers drivers) {
-        this.database = database;
-        this.states = database.getCollection("sourceStates", PullState.class);
+    public PullStore(Mongo mongo, PullDrivers drivers) {
+        this.mongo = mongo;
+        this.states = mongo.database().getCollection("sourceStates", PullState.class);
         this.drivers = drivers;
         states.createIndex(Indexes.ascending("pipelineId"));
     }
@@ -70,6 +76,12 @@ public final class PullStore {
         states.find(eq("pipelineId", pipelineId)).forEach(this::remove);
     }
 
+    /** Notes that all states have come back from a backup, and forgets the pulls that had been asked for. */
+    public void markRestored(Instant backupTime) {
+        states.updateMany(
+                Filters.empty(), combine(Updates.min("restoredFrom", backupTime), unset("askedAt"), inc("fence", 1L)));
+    }
+
     /** By id. */
     Map<String, PullState> all() {
         return states.find().into(new ArrayList<>()).stream()
@@ -87,25 +99,75 @@ public final class PullStore {
             return known;
         }
         known.ifPresent(this::remove);
-        Mongo.insertIfAbsent(states, PullState.first(source));
+        if (!mongo.transaction(session -> rename(session, source))) {
+            Mongo.insertIfAbsent(states, PullState.first(source));
+        }
         return find(source.stateId()).filter(state -> !state.removed());
+    }
+
+    /** Gives the source the state of one with the same settings that the pipeline no longer has, if there is one. */
+    private boolean rename(ClientSession session, LiveSource source) {
+        MongoCollection<Document> documents = states.withDocumentClass(Document.class);
+        if (documents.countDocuments(session, eq(source.stateId())) > 0) {
+            return true;
+        }
+        LivePipeline pipeline = source.pipeline();
+        Document former = documents.findOneAndDelete(
+                session,
+                and(
+                        eq("pipelineId", pipeline.id()),
+                        Filters.nin("sourceId", pipeline.pipeline().sources().keySet()),
+                        Filters.lt("version", pipeline.version()),
+                        eq("selection", source.selection()),
+                        eq("removed", false)),
+                new FindOneAndDeleteOptions().sort(Sorts.descending("lastArrival")));
+        if (former != null) {
+            documents.insertOne(
+                    session,
+                    former.append("_id", source.stateId())
+                            .append("sourceId", source.id())
+                            .append("version", pipeline.version())
+                            .append("fence", former.getLong("fence") + 1));
+        }
+        return former != null;
+    }
+
+    /** Keeps the state of a source that its pipeline lacks for a while, as it may come back under this or another id. */
+    void noteAbsent(PullState state, Instant now) {
+        if (state.absentSince() == null) {
+            // The fence first, so that no commit makes it used after it was found unused.
+            change(same(state), combine(set("absentSince", now), inc("fence", 1L)))
+                    .filter(PullState::isUnused)
+                    .ifPresent(this::remove);
+        } else if (state.absentSince().plus(KEPT_WHILE_ABSENT).isBefore(now)) {
+            remove(state);
+        }
+    }
+
+    void notePresent(PullState state) {
+        if (state.absentSince() != null) {
+            states.updateOne(same(state), unset("absentSince"));
+        }
     }
 
     /** Fences first, so that no commit can follow the driver's deletion. */
     void remove(PullState state) {
-        states.updateOne(same(state), combine(set("removed", true), inc("fence", 1L)));
-        drivers.forget(state.key());
-        lease(state).delete();
-        states.deleteOne(same(state));
+        // A state that has just been renamed is not found, and its key is still in use.
+        if (change(same(state), combine(set("removed", true), inc("fence", 1L))).isPresent()) {
+            drivers.forget(state.key());
+            lease(state).delete();
+            states.deleteOne(same(state));
+        }
     }
 
     /** Held for as long as a pull is under way. */
     MongoLease lease(PullState state) {
-        return new MongoLease(database, "pull " + state.key(), Timeout.HEARTBEAT.get());
+        return new MongoLease(mongo.database(), "pull " + state.key(), Timeout.HEARTBEAT.get());
     }
 
     Optional<PullState> ask(ClientSession session, PullState state) {
-        return Optional.ofNullable(states.findOneAndUpdate(session, same(state), set("askedAt", Instant.now()), AFTER));
+        return Optional.ofNullable(states.findOneAndUpdate(
+                session, same(state), combine(set("askedAt", Instant.now()), unset("restoredFrom")), AFTER));
     }
 
     /** Ends the backoff of a source that is failing. */
@@ -165,9 +227,9 @@ public final class PullStore {
                         unset("current"),
                         inc("fence", 1L),
                         set("last", new LastPull(current.startedAt(), now, current.runs(), error, comeBackAt)),
-                        set(
-                                "failing",
-                                error == null ? null : new PullState.Failing(before.since(), before.pulls() + 1))));
+                        error == null
+                                ? combine(unset("failing"), unset("restoredFrom"))
+                                : set("failing", new PullState.Failing(before.since(), before.pulls() + 1))));
     }
 
     private Optional<PullState> change(Bson filter, Bson update) {

@@ -22,14 +22,20 @@ import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.SmtpKind.Tls;
 import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.target.smtp.LoopbackMailServer;
 import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.SelfSignedCertificate;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestPostgres;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.StatObjectArgs;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,8 +47,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ThrowingRunnable;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DeletionTest {
     private final TestRuntime runtime = SharedRuntime.get();
@@ -319,6 +327,48 @@ class DeletionTest {
             assertThat(collection(collection).countDocuments(Filters.eq("projectId", projectId)))
                     .as(collection)
                     .isZero();
+        }
+    }
+
+    @Test
+    void whatSourcesAndAlertsHaveStoredGoesWithTheOrganisation(@TempDir Path folder, @TempDir Path keyFolder)
+            throws Exception {
+        try (var mail = new LoopbackMailServer(Tls.STARTTLS, SelfSignedCertificate.create(keyFolder, "EC"))) {
+            TestPostgres postgres = TestPostgres.get();
+            String table = postgres.newSchema() + ".prices";
+            postgres.run("CREATE TABLE %s AS SELECT 1 AS n, 1.5 AS close".formatted(table));
+            Files.writeString(folder.resolve("a.csv"), FileProject.csv(2, 3, n -> n == 3));
+            files.deliverTo(
+                            """
+                        {"shop": {"type": "postgres", "url": "%s", "user": "%s", "password": "%s"},
+                         "post": %s}
+                        """.formatted(postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, mail.connector()),
+                            "{\"connector\": \"local-mongodb\", \"collection\": \"rows\"}")
+                    .define(FileProject.TYPED + """
+                        , "sources": {"shop": {"connector": "shop", "table": "%s"},
+                                      "share": {"connector": "local-folder", "path": "%s", "stillFor": "0s", "every": "99h"}},
+                        "alerts": {"expect": {"schedule": "0 0 29 2 *"}, "reports": {"connector": "post"}}
+                        """.formatted(table, folder));
+            runtime.cli("sources", "pull", "--pipeline", pipeline.toString(), "--wait");
+            Bson ofPipeline = Filters.or(Filters.eq(pipelineId), Filters.eq("pipelineId", pipelineId));
+            List<String> keys = collection("sourceStates")
+                    .distinct("key", ofPipeline, String.class)
+                    .into(new ArrayList<>());
+            Bson theirs = Filters.or(ofPipeline, Filters.in("_id", keys), Filters.in("source", keys));
+            List<String> names = List.of(
+                    "sourceStates",
+                    "sourceFiles",
+                    "sourceFolders",
+                    "pulledTables",
+                    "pulledRows",
+                    "expectedArrivals",
+                    "reportMails");
+            eventually(() -> assertThat(names).allMatch(name -> collection(name).countDocuments(theirs) > 0));
+
+            deleteOrganisation();
+
+            eventually(
+                    () -> assertThat(names).noneMatch(name -> collection(name).countDocuments(theirs) > 0));
         }
     }
 

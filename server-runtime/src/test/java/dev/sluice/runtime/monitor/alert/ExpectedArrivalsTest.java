@@ -104,7 +104,7 @@ class ExpectedArrivalsTest {
     void eachMissedDeadlineIsOneAlertAndALateFileCountsOnce() {
         judgeAt(0, "12:00");
         assertThat(judgeAt(2, "06:10")).as("after downtime").containsExactly("1 open", "2 open");
-        own.getCollection("expected_arrivals")
+        own.getCollection("expectedArrivals")
                 .updateOne(eq(pipelineId), combine(set("judgedUntil", at(0, "06:00")), set("owed", 0)));
         assertThat(judgeAt(2, "06:11"))
                 .as("after a crash before the progress was stored")
@@ -132,7 +132,7 @@ class ExpectedArrivalsTest {
         assertThat(judgeAt(9, "07:00")).endsWith("9 open");
         arrivals.update(List.of(), at(9, "08:00"));
         assertThat(alerts.ongoing()).isEmpty();
-        assertThat(own.getCollection("expected_arrivals").countDocuments()).isZero();
+        assertThat(own.getCollection("expectedArrivals").countDocuments()).isZero();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.monitor.alert;
 
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.exists;
 import static dev.sluice.runtime.testkit.FileProject.TIMEOUT;
 import static dev.sluice.runtime.testkit.FileProject.csv;
 import static dev.sluice.runtime.testkit.TestOrganisation.refusal;
@@ -71,7 +72,7 @@ class MailAlertsTest {
                 , "alerts": {"connector": "post", "to": ["a@example.com", "b@example.com"],
                              "expect": {"schedule": "0 %d * * *"}}""".formatted(hour));
         var pipeline = eq(overview(project).figures().summary().pipelineId());
-        var progress = project.runtime().mongo().getDatabase("sluice").getCollection("expected_arrivals");
+        var progress = project.runtime().mongo().getDatabase("sluice").getCollection("expectedArrivals");
         await().atMost(TIMEOUT).until(() -> progress.countDocuments(pipeline) == 1);
         assertThat(overview(project).alerts()).isEmpty();
 
@@ -201,7 +202,9 @@ class MailAlertsTest {
             project.define(FileProject.TYPED
                     + ", \"alerts\": {\"reports\": {\"connector\": \"post\", \"to\": \"a@example.com\"}}");
             project.load(csv(1, 2, n -> n == 1));
-            await().atMost(TIMEOUT).until(() -> server.received().size() == 1);
+            // A mail that the server has, but whose sending is not noted yet, would be sent again.
+            var reports = runtime.mongo().getDatabase("sluice").getCollection("reportMails");
+            await().atMost(TIMEOUT).until(() -> reports.countDocuments(exists("sendAt", false)) == 1);
             proxy.down(true);
             project.load(csv(3, 5, n -> n == 3));
             assertThat(when(project, Kind.REPORT_NOT_SENT, _ -> true).detail()).contains("post cannot be reached");

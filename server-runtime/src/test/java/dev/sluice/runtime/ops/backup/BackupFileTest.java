@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.home.RestoreNotice;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.testkit.Cli;
 import java.io.ByteArrayInputStream;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +75,9 @@ class BackupFileTest {
         assertThat(run(copy, "restore", file.toString()).exitCode()).isZero();
 
         PrivateFiles.deleteFolder(copy.resolve("run"));
+        List<Instant> notices = new ArrayList<>();
+        RestoreNotice.take(new Home(copy, dir), notices::add);
+        assertThat(notices).hasSize(1);
         assertThat(FolderSnapshot.of(copy)).isEqualTo(before);
         for (String name : before.keySet()) {
             assertThat(rights(copy.resolve(name))).endsWith("------");
@@ -90,6 +95,7 @@ class BackupFileTest {
                 .isZero();
 
         PrivateFiles.deleteFolder(copy.resolve("run"));
+        RestoreNotice.take(new Home(copy, dir), _ -> {});
         assertThat(FolderSnapshot.of(copy)).isEqualTo(FolderSnapshot.of(Path.of("src/test/resources/releases/3/home")));
     }
 

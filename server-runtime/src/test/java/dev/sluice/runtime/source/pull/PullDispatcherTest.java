@@ -118,7 +118,7 @@ class PullDispatcherTest {
         drivers.add(ConnectorType.LOCAL_FOLDER, Connector.BuiltIn.class, FileSelection.class, new ScriptedDriver());
         services = new PullServices(
                 mongo,
-                new PullStore(database, drivers),
+                new PullStore(mongo, drivers),
                 drivers,
                 new PulledObjects(database, objects, new RunQueries(runs)),
                 new RunAdmission(runs, _ -> {}),
@@ -184,10 +184,32 @@ class PullDispatcherTest {
             assertThat(Arrays.mismatch(in.readAllBytes(), large)).isEqualTo(-1);
         }
         assertThat(pulls).hasValue(1);
+    }
 
-        publish();
-        await().atMost(FileProject.TIMEOUT).until(() -> services.store().all().isEmpty());
-        assertThat(forgotten).containsExactly(state.key());
+    @Test
+    void aSourceThatIsRenamedOrComesBackGoesOnUntilItHasBeenAwayForNinetyDays() {
+        Script once =
+                pull -> pull.commit(pull.cursor() == null ? List.of(store(pull, "rows")) : List.of(), "5", _ -> {});
+        scripts.put("in", once);
+        scripts.put("other", once);
+        publish(source("old", "in"));
+        String key = awaitState("old", it -> it.last() != null).key();
+
+        publish(source("other", "other"), source("new", "in"));
+        assertThat(awaitState("new", _ -> true).key()).isEqualTo(key);
+        assertThat(awaitState("other", it -> it.last() != null).key()).isNotEqualTo(key);
+
+        publish(source("other", "other"));
+        awaitState("new", it -> it.absentSince() != null);
+        publish(source("new", "in"));
+        assertThat(awaitState("new", it -> it.absentSince() == null).key()).isEqualTo(key);
+        assertThat(queued()).hasSize(2);
+
+        PullState other = awaitState("other", it -> it.absentSince() != null);
+        services.store().noteAbsent(other, Instant.now().plus(Duration.ofDays(89)));
+        assertThat(forgotten).doesNotContain(key, other.key());
+        services.store().noteAbsent(other, Instant.now().plus(Duration.ofDays(91)));
+        assertThat(forgotten).contains(other.key()).doesNotContain(key);
     }
 
     @Test

@@ -59,7 +59,23 @@ class PullStateTest {
         var last = new LastPull(start, start.plusSeconds(10), 0, failures == 0 ? null : "Away.", comeBackAt);
         var failing = failures == 0 ? null : new PullState.Failing(start, failures);
         return new PullState(
-                "l/in", "l", "in", "k", 1, DAILY.selection(), 1, false, null, null, last, failing, null, false, start);
+                "l/in",
+                "l",
+                "in",
+                "k",
+                1,
+                DAILY.selection(),
+                1,
+                false,
+                null,
+                null,
+                null,
+                null,
+                last,
+                failing,
+                null,
+                false,
+                start);
     }
 
     private static LiveSource source(String settings) {
