@@ -1,9 +1,7 @@
 package dev.sluice.runtime.source.sftp;
 
-import dev.sluice.domain.target.Secret;
 import dev.sluice.domain.target.SftpKind.SftpConnector;
 import dev.sluice.runtime.source.spi.PullException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -11,12 +9,9 @@ import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
-import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,25 +21,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Collectors;
-import javax.crypto.EncryptedPrivateKeyInfo;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.PBEKeySpec;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedFactory;
-import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
-import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.digest.BuiltinDigests;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
 import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.common.signature.Signature;
-import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.sftp.SftpModuleProperties;
 import org.apache.sshd.sftp.client.SftpClient;
@@ -188,7 +176,7 @@ final class SshDialer implements AutoCloseable {
 
     private void signIn(ClientSession session) throws PullException, InterruptedException {
         if (connector.privateKey() != null) {
-            session.addPublicKeyIdentity(readKey(connector.privateKey()));
+            session.addPublicKeyIdentity(PrivateKeyReader.read(name, connector.privateKey(), connector.passphrase()));
         }
         if (connector.password() != null) {
             session.addPasswordIdentity(connector.password().value());
@@ -206,42 +194,6 @@ final class SshDialer implements AutoCloseable {
                                     + name + "."
                             : describe(e));
         }
-    }
-
-    private KeyPair readKey(Secret key) throws PullException {
-        String text = key.value().lines().map(String::strip).collect(Collectors.joining("\n"));
-        Secret passphrase = connector.passphrase();
-        String subject = "The privateKey of the connector " + name;
-        try {
-            if (text.contains("BEGIN ENCRYPTED PRIVATE KEY")) {
-                text = decryptPkcs8(text, passphrase == null ? "" : passphrase.value());
-            }
-            Iterable<KeyPair> pairs = SecurityUtils.loadKeyPairIdentities(
-                    null,
-                    NamedResource.ofName("privateKey"),
-                    new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)),
-                    passphrase == null ? FilePasswordProvider.EMPTY : FilePasswordProvider.of(passphrase.value()));
-            if (pairs != null && pairs.iterator().hasNext()) {
-                return pairs.iterator().next();
-            }
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            // The cause is dropped, because it may quote the key.
-            throw new PullException(subject + " could not be opened. Check that it is whole, and "
-                    + (passphrase == null ? "give its passphrase if it has one." : "that the passphrase is right."));
-        }
-        throw new PullException(subject + " is not a private key as ssh-keygen writes it. Give the file's whole text,"
-                + " from -----BEGIN on, and not the .pub file. PuTTYgen exports a .ppk file as an OpenSSH key.");
-    }
-
-    /** The SSH library needs a further library for this form alone. */
-    private static String decryptPkcs8(String pem, String passphrase) throws IOException, GeneralSecurityException {
-        var locked =
-                new EncryptedPrivateKeyInfo(Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", "")));
-        byte[] key = locked.getKeySpec(SecretKeyFactory.getInstance(locked.getAlgName())
-                        .generateSecret(new PBEKeySpec(passphrase.toCharArray())))
-                .getEncoded();
-        String label = "PRIVATE KEY-----\n";
-        return "-----BEGIN " + label + Base64.getEncoder().encodeToString(key) + "\n-----END " + label;
     }
 
     private String address() {
