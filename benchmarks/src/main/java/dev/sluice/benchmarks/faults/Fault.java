@@ -10,14 +10,11 @@ import java.util.Random;
 /**
  * One process is killed or frozen.
  *
- * @param delay the time from the start of a file's load or removal to the fault
- * @param length how long a frozen process stays frozen, or a killed target stays down
+ * @param delay the time from the start of the work that it interrupts to the fault
+ * @param length how long a frozen process stays frozen, or a killed server stays down
  */
 record Fault(Component component, Kind kind, Duration delay, Duration length) {
-    /** A round applies every kind of fault to every component. */
-    static final int ROUND = Component.values().length * Kind.values().length;
-
-    /** Longer than an activity's heartbeat timeout, so that a second worker takes over while the first is alive. */
+    /** Longer than an activity's heartbeat timeout and a pull's lease, so that a second worker takes over while the first is alive. */
     private static final int LONG_MILLIS = 18_000;
 
     enum Component {
@@ -25,7 +22,10 @@ record Fault(Component component, Kind kind, Duration delay, Duration length) {
         MONGODB,
         MINIO,
         TEMPORAL,
-        TARGET;
+        TARGET,
+        OPENSSH,
+        POSTGRESQL,
+        MARIADB;
 
         String code() {
             return name().toLowerCase(Locale.ROOT);
@@ -37,13 +37,13 @@ record Fault(Component component, Kind kind, Duration delay, Duration length) {
         FREEZE
     }
 
-    /** Whole rounds in a shuffled order. After the first round, one freeze in three is long. */
-    static List<Fault> plan(long seed, int count) {
+    /** A round kills and freezes each component, in a shuffled order. After the first round, one freeze in three is long. */
+    static List<Fault> plan(long seed, int count, List<Component> components) {
         var random = new Random(seed);
         List<Fault> plan = new ArrayList<>();
         while (plan.size() < count) {
             List<Fault> round = new ArrayList<>();
-            for (Component component : Component.values()) {
+            for (Component component : components) {
                 for (Kind kind : Kind.values()) {
                     boolean isLong = !plan.isEmpty() && kind == Kind.FREEZE && random.nextInt(3) == 0;
                     Duration length = Duration.ofMillis(isLong ? LONG_MILLIS : random.nextInt(500, 7000));

@@ -5,12 +5,8 @@ import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Rounds;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.OverviewApi;
-import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.api.TrafficApi;
-import dev.sluice.domain.api.error.ApiException;
-import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.runtime.ops.backup.PausedProcesses;
 import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,11 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -35,9 +26,17 @@ final class FaultInjectionRun implements AutoCloseable {
     static final PipelineRef EVENTS = PipelineRef.parse("bench/faults/events");
     static final PipelineRef FILES = PipelineRef.parse("bench/faults/files");
 
+    static final List<Fault.Component> COMPONENTS = List.of(
+            Fault.Component.RUNTIME,
+            Fault.Component.MONGODB,
+            Fault.Component.MINIO,
+            Fault.Component.TEMPORAL,
+            Fault.Component.TARGET);
+
+    /** A round applies every kind of fault to every component. */
+    static final int ROUND = COMPONENTS.size() * Fault.Kind.values().length;
+
     private static final int EVENT_SENDERS = 4;
-    private static final Duration POLL = Duration.ofMillis(50);
-    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private final BenchRuntime runtime;
     private final Consumer<String> progress;
@@ -45,21 +44,18 @@ final class FaultInjectionRun implements AutoCloseable {
 
     private final Map<PipelineRef, SentRecords> sentByPipeline =
             Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
-    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-    private final List<Future<?>> senders = new CopyOnWriteArrayList<>();
-    private volatile boolean sending = true;
+    private final Senders senders = new Senders();
 
     /** Takes a runtime that nobody else uses. */
-    FaultInjectionRun(BenchRuntime runtime, Consumer<String> progress) throws IOException {
+    FaultInjectionRun(BenchRuntime runtime, Consumer<String> progress) throws IOException, InterruptedException {
         this.runtime = runtime;
         this.progress = progress;
-
         this.target = new TargetMongoServer(runtime);
     }
 
     /** Returns the seconds from the end of each fault until events and rows flowed again. */
-    List<Double> run(long seed, int faults) throws IOException, InterruptedException {
-        target.awaitReady();
+    List<Double> run(long seed, int faults) throws Exception {
+        var injector = new FaultInjector(runtime, Map.of(Fault.Component.TARGET, target), senders);
         runtime.apply(bundle());
         String key = runtime.api()
                 .call(KeyApi.CREATE, new KeyApi.NewKey(EVENTS.project(), null))
@@ -68,11 +64,13 @@ final class FaultInjectionRun implements AutoCloseable {
         try (var events = new EventLoad(runtime.credentials().url(), key, sent(EVENTS))) {
             startSenders(new Random(seed), events);
             awaitDeliveries();
-            for (Fault fault : Fault.plan(seed, faults)) {
-
-                Thread.sleep(fault.delay());
-                inject(fault);
+            for (Fault fault : Fault.plan(seed, faults, COMPONENTS)) {
+                injector.inject(fault, () -> {
+                    Thread.sleep(fault.delay());
+                    return () -> {};
+                });
                 long ended = System.nanoTime();
+                injector.awaitServices();
                 awaitDeliveries();
                 recoveries.add(Rounds.secondsSince(ended));
                 progress.accept(String.format(
@@ -82,24 +80,18 @@ final class FaultInjectionRun implements AutoCloseable {
                         fault,
                         recoveries.getLast()));
             }
-            sending = false;
-            await("the last requests to be taken", () -> senders.stream().allMatch(Future::isDone));
-            // The sender of files may have added a follow-up as it ended.
-            await("the last follow-ups to be taken", () -> senders.stream().allMatch(Future::isDone));
+            senders.finish();
         }
         return recoveries;
     }
 
     /** Waits for the work to end, and returns the discrepancies that remain after the timeout. */
     List<String> settle() throws IOException, InterruptedException, MinioException {
-        long deadline = System.nanoTime() + TIMEOUT.toNanos();
+        long deadline = System.nanoTime() + Senders.TIMEOUT.toNanos();
         while (true) {
-            boolean idle = becomesTrue(
-                    TIMEOUT,
-                    () -> figures().stream()
-                            .allMatch(pipeline -> pipeline.backlog().events()
-                                            + pipeline.backlog().runs()
-                                    == 0));
+            boolean idle = senders.becomesTrue(() -> figures().stream()
+                    .allMatch(pipeline ->
+                            pipeline.backlog().events() + pipeline.backlog().runs() == 0));
             List<String> discrepancies = discrepancies();
             if (!idle) {
                 discrepancies.add("Work is still waiting.");
@@ -132,8 +124,7 @@ final class FaultInjectionRun implements AutoCloseable {
 
     @Override
     public void close() {
-        threads.shutdownNow();
-
+        senders.close();
         target.close();
     }
 
@@ -168,56 +159,23 @@ final class FaultInjectionRun implements AutoCloseable {
         for (int i = 0; i < EVENT_SENDERS; i++) {
             String name = "sender" + i;
             var random = new Random(seeds.nextLong());
-            senders.add(threads.submit(() -> {
-                events.send(name, random, () -> sending);
+            senders.start(() -> {
+                events.send(name, random, senders::goOn);
                 return name;
-            }));
+            });
         }
-        senders.add(threads.submit(() -> {
-            new FileLoad(runtime.api(), runtime.store(), sent(FILES))
-                    .send(seeds, () -> sending, followUp -> senders.add(threads.submit(followUp)));
+        senders.start(() -> {
+            new FileLoad(runtime.api(), runtime.store(), sent(FILES)).send(seeds, senders::goOn, senders::start);
             return "files";
-        }));
-    }
-
-    private void inject(Fault fault) throws IOException, InterruptedException {
-        ProcessHandle process = fault.component() == Fault.Component.TARGET
-                ? target.process()
-                : Objects.requireNonNull(
-                        runtime.processes().get(fault.component().code()));
-        if (fault.kind() == Fault.Kind.FREEZE) {
-            try (var _ = new PausedProcesses(List.of(process.pid()))) {
-                Thread.sleep(fault.length());
-            }
-            return;
-        }
-        process.destroyForcibly();
-        await(fault + " to take effect", () -> !process.isAlive());
-        switch (fault.component()) {
-            case RUNTIME -> runtime.startAgain();
-            case TARGET -> {
-                Thread.sleep(fault.length().dividedBy(2));
-                target.startAgain();
-            }
-            case MONGODB, MINIO, TEMPORAL ->
-                await("the supervisor to replace " + fault.component().code(), () -> {
-                    ProcessHandle next =
-                            runtime.processes().get(fault.component().code());
-                    return next != null && next.pid() != process.pid();
-                });
-        }
+        });
     }
 
     /** Returns while a file is loading or being taken back, so that the next fault interrupts it and any work that the last fault delayed. */
     private void awaitDeliveries() throws InterruptedException {
-        await(
-                "every service to run",
-                () -> runtime.api().call(RuntimeApi.STATUS).services().stream()
-                        .allMatch(service -> service.state().equals("running")));
         long events = stored(EVENTS);
-        await("events to reach the target", () -> stored(EVENTS) > events);
+        senders.await("events to reach the target", () -> stored(EVENTS) > events);
         long rows = stored(FILES);
-        await("rows to reach or leave the target", () -> stored(FILES) != rows);
+        senders.await("rows to reach or leave the target", () -> stored(FILES) != rows);
     }
 
     private long stored(PipelineRef pipeline) {
@@ -230,33 +188,5 @@ final class FaultInjectionRun implements AutoCloseable {
                 .pipelines();
         Case.expect("Pipelines in the overview", sentByPipeline.size(), figures.size());
         return figures;
-    }
-
-    private void await(String what, BooleanSupplier condition) throws InterruptedException {
-        if (!becomesTrue(TIMEOUT, condition)) {
-            throw new IllegalStateException("Waited " + TIMEOUT.toSeconds() + " s in vain for " + what + ".");
-        }
-    }
-
-    /** Also rethrows the failure of any sender. */
-    private boolean becomesTrue(Duration timeout, BooleanSupplier condition) throws InterruptedException {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        boolean holds = false;
-        while (!holds && System.nanoTime() - deadline < 0) {
-            try {
-                holds = condition.getAsBoolean();
-            } catch (ApiException e) {
-                if (e.code() != ErrorCode.SERVICE_ERROR) {
-                    throw e;
-                }
-            }
-            for (Future<?> sender : senders) {
-                if (sender.state() == Future.State.FAILED) {
-                    throw new IllegalStateException("A sender failed.", sender.exceptionNow());
-                }
-            }
-            Thread.sleep(holds ? Duration.ZERO : POLL);
-        }
-        return holds;
     }
 }

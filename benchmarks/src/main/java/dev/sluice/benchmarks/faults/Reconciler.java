@@ -16,6 +16,7 @@ import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.PipelineRef;
 import io.minio.errors.MinioException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -30,20 +31,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.Document;
 
 /** Compares what was sent to one pipeline with the target, the failures, their bucket, the receipts and the totals. */
 final class Reconciler {
-    private static final int EXAMPLES = 5;
-
     private final AdminApi api;
     private final OverviewApi.PipelineFigures pipeline;
     private final SentRecords sent;
     private final Map<String, ExpectedOutcome> takenBack;
-    private final Map<String, List<String>> findings = new TreeMap<>();
+    private final Findings findings = new Findings();
 
     private Reconciler(AdminApi api, OverviewApi.PipelineFigures pipeline, SentRecords sent) {
         this.api = api;
@@ -70,17 +68,19 @@ final class Reconciler {
                 Stream.concat(failures.stream(), reconciler.archived().stream()).toList());
         reconciler.receipts();
         reconciler.totals(delivered.size(), failures.size());
-        return reconciler.findings.entrySet().stream()
-                .map(kind -> "%s: %d %s, such as %s"
-                        .formatted(
-                                reconciler.code(),
-                                kind.getValue().size(),
-                                kind.getKey(),
-                                kind.getValue().stream()
-                                        .sorted()
-                                        .limit(EXAMPLES)
-                                        .toList()))
-                .toList();
+        return reconciler.findings.lines(reconciler.code());
+    }
+
+    static List<RunApi.Receipt> allReceipts(AdminApi api, PipelineRef pipeline) {
+        List<RunApi.Receipt> all = new ArrayList<>();
+        RunApi.Query query = RunApi.Query.of(pipeline);
+        RunApi.Receipts page;
+        do {
+            page = api.call(RunApi.LIST, query);
+            all.addAll(page.runs());
+            query = query.page(page.next());
+        } while (page.next() != null);
+        return all;
     }
 
     /** Every outage is shorter than the runtime's outage timeout, so a good record must be delivered and never logged. */
@@ -90,21 +90,21 @@ final class Reconciler {
                 .forEach((outcome, uids) -> {
                     for (String uid : uids) {
                         if (found.put(uid, outcome) != null) {
-                            note("doubled", uid);
+                            findings.note("doubled", uid);
                         }
                     }
                 });
         sent.acknowledged().forEach((uid, due) -> {
             if (due != ExpectedOutcome.FILTERED && !found.containsKey(uid) && !takenBack.containsKey(uid)) {
-                note("lost", uid);
+                findings.note("lost", uid);
             }
         });
         found.forEach((uid, outcome) -> {
             if (takenBack.containsKey(uid)) {
-                note("left behind", uid + " " + outcome);
+                findings.note("left behind", uid + " " + outcome);
             } else if (outcome
                     != sent.acknowledged().getOrDefault(uid, sent.unanswered().get(uid))) {
-                note("misplaced", uid + " " + outcome);
+                findings.note("misplaced", uid + " " + outcome);
             }
         });
     }
@@ -117,7 +117,7 @@ final class Reconciler {
         Set<String> uids = archived.stream().map(Reconciler::uid).collect(Collectors.toSet());
         takenBack.forEach((uid, outcome) -> {
             if (outcome == ExpectedOutcome.FAILED && !uids.contains(uid)) {
-                note("not archived", uid);
+                findings.note("not archived", uid);
             }
         });
         return archived;
@@ -133,12 +133,14 @@ final class Reconciler {
             List<String> logs = Objects.requireNonNullElse(byRecord.remove(folder(key)), List.of());
             int repeats = sent.repeats().getOrDefault(uid(failure), 0);
             if (!logs.contains(key)) {
-                note("failures without a log", key);
+                findings.note("failures without a log", key);
             } else if (logs.size() < 1 + Math.min(1, repeats) || logs.size() > 1 + repeats) {
-                note("wrong histories", uid(failure) + " has " + logs.size() + " logs after " + repeats + " repeats");
+                findings.note(
+                        "wrong histories",
+                        uid(failure) + " has " + logs.size() + " logs after " + repeats + " repeats");
             }
         }
-        byRecord.keySet().forEach(folder -> note("logs without an open failure", folder));
+        byRecord.keySet().forEach(folder -> findings.note("logs without an open failure", folder));
     }
 
     private static String folder(String key) {
@@ -150,30 +152,24 @@ final class Reconciler {
         for (Document row : collection.find()) {
             String uid = due.remove(row.get("slot", Number.class).intValue());
             if (!row.getString("uid").equals(uid)) {
-                note("wrong keyed rows", row.getString("uid") + " for " + uid);
+                findings.note("wrong keyed rows", row.getString("uid") + " for " + uid);
             }
         }
-        due.values().forEach(uid -> note("keyed rows lost", uid));
+        due.values().forEach(uid -> findings.note("keyed rows lost", uid));
     }
 
     private void receipts() {
         Map<String, SentFile> due = new HashMap<>(sent.files());
-        RunApi.Query query = RunApi.Query.of(pipeline.summary().pipeline());
-        RunApi.Receipts page;
-        do {
-            page = api.call(RunApi.LIST, query);
-            for (RunApi.Receipt receipt : page.runs()) {
-                SentFile file = due.remove(receipt.file());
-                Summary said = Summary.of(receipt);
-                if (file == null) {
-                    note("receipts too many", receipt.file() + " " + said);
-                } else if (!said.equals(Summary.due(file, sent))) {
-                    note("wrong receipts", receipt.file() + " " + said + " for " + Summary.due(file, sent));
-                }
+        for (RunApi.Receipt receipt : allReceipts(api, pipeline.summary().pipeline())) {
+            SentFile file = due.remove(receipt.file());
+            Summary said = Summary.of(receipt);
+            if (file == null) {
+                findings.note("receipts too many", receipt.file() + " " + said);
+            } else if (!said.equals(Summary.due(file, sent))) {
+                findings.note("wrong receipts", receipt.file() + " " + said + " for " + Summary.due(file, sent));
             }
-            query = query.page(page.next());
-        } while (page.next() != null);
-        due.keySet().forEach(key -> note("files without a receipt", key));
+        }
+        due.keySet().forEach(key -> findings.note("files without a receipt", key));
     }
 
     /** The totals are of traffic: what was taken back stays in them, and a repeat adds nothing. */
@@ -183,10 +179,10 @@ final class Reconciler {
                 Collections.frequency(sent.acknowledged().values(), ExpectedOutcome.FILTERED),
                 failed + Collections.frequency(takenBack.values(), ExpectedOutcome.FAILED));
         if (!pipeline.counts().equals(due)) {
-            note("wrong totals", pipeline.counts() + " for " + due);
+            findings.note("wrong totals", pipeline.counts() + " for " + due);
         }
         if (pipeline.openFailures() != failed) {
-            note("wrong totals", pipeline.openFailures() + " open failures for " + failed);
+            findings.note("wrong totals", pipeline.openFailures() + " open failures for " + failed);
         }
     }
 
@@ -202,10 +198,6 @@ final class Reconciler {
 
     private String code() {
         return pipeline.summary().pipeline().code();
-    }
-
-    private void note(String kind, String example) {
-        findings.computeIfAbsent(kind, _ -> new ArrayList<>()).add(example);
     }
 
     private static String uid(JsonNode failure) {

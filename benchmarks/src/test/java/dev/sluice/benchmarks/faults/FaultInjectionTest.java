@@ -31,7 +31,7 @@ class FaultInjectionTest {
                         BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Map.of());
                 var injection = new FaultInjectionRun(runtime, FaultInjectionTest::say)) {
             try {
-                injection.run(SEED, Fault.ROUND);
+                injection.run(SEED, FaultInjectionRun.ROUND);
                 assertThat(injection.settle()).isEmpty();
             } catch (RuntimeException | AssertionError e) {
                 say(Files.readString(RuntimeLog.file(runtime.home())));
@@ -67,9 +67,11 @@ class FaultInjectionTest {
 
     @Test
     void aSeedGivesOnePlanWhoseEveryRoundKillsAndFreezesEachProcess() {
-        List<Fault> plan = Fault.plan(7, 50);
+        List<Fault> plan = Fault.plan(7, 50, FaultInjectionRun.COMPONENTS);
 
-        assertThat(plan).isEqualTo(Fault.plan(7, 50)).isNotEqualTo(Fault.plan(8, 50));
+        assertThat(plan)
+                .isEqualTo(Fault.plan(7, 50, FaultInjectionRun.COMPONENTS))
+                .isNotEqualTo(Fault.plan(8, 50, FaultInjectionRun.COMPONENTS));
         assertThat(plan.stream()
                         .collect(Collectors.groupingBy(f -> f.kind() + " " + f.component(), Collectors.counting())))
                 .hasSize(10)
