@@ -211,9 +211,17 @@ public final class ExampleGrid extends VBox {
             fields.forEach(this::addColumn);
             selected.filter(cell -> fields.contains(cell.field())).ifPresent(this::select);
         }
+        // Columns never narrow, and one that a person has resized is left alone until its values grow.
+        for (int i = 0; i < fields.size(); i++) {
+            TableColumn<String, ?> column = table.getColumns().get(i + 1);
+            double needed = widthOf(fields.get(i));
+            if (needed > Math.max(column.getPrefWidth(), column.getWidth())) {
+                column.setPrefWidth(needed);
+            }
+        }
     }
 
-    private void addColumn(FieldKey field) {
+    private double widthOf(FieldKey field) {
         int longest = table.getItems().stream()
                 .filter(model::has)
                 .limit(MEASURED_ROWS)
@@ -225,9 +233,11 @@ public final class ExampleGrid extends VBox {
                                 cell.before() == null ? 0 : cell.before().length()))
                 .max()
                 .orElse(0);
-        String title = field.toString();
-        TableColumn<String, String> column =
-                column(title, Math.clamp(22 + 7.7 * Math.max(longest, title.length()), longest == 0 ? 120 : 56, 170));
+        return Math.clamp(22 + 7.7 * Math.max(longest, field.toString().length()), longest == 0 ? 120 : 56, 170);
+    }
+
+    private void addColumn(FieldKey field) {
+        TableColumn<String, String> column = column(field.toString(), widthOf(field));
         column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(row.getValue()));
         column.setCellFactory(_ -> new ExampleCell(model, field, editing, editor, this::edit));
         table.getColumns().add(column);

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyCode;
+import javafx.scene.text.Text;
 import org.bson.Document;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -123,8 +124,13 @@ class RepairWalkTest {
             click("Repair the failed rows…");
             correct("state", 21, "OR");
             correct("city", 21, "Bend");
-            console.find(Label.class, "3 would pass");
+            Label passing = console.find(Label.class, "3 would pass");
             console.snapshot("repair-swap");
+            console.eventually(() -> assertThat(
+                            Fx.get(() -> passing.getScene().getRoot().lookupAll(".example-grid .after .text").stream()
+                                    .map(drawn -> ((Text) drawn).getText())
+                                    .toList()))
+                    .contains("Bend", "Austin", "Boulder"));
             assertThat(console.text()).containsOnlyOnce("is like the wrong values");
             click("Save and replay");
             console.sees("Replay finished: 3 delivered");
