@@ -12,11 +12,13 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpTimeoutException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
@@ -37,6 +39,7 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
     private final String url;
     private final Supplier<String> token;
     private final HttpClient http;
+    private final Duration answerTimeout;
 
     public SluiceClient(URI url, String token) {
         this(url, () -> token, null);
@@ -49,6 +52,11 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
      * @param caFile a PEM file with the authorities to trust; null for those that Java trusts
      */
     public SluiceClient(URI url, Supplier<String> token, @Nullable Path caFile) {
+        this(url, token, caFile, ANSWER_TIMEOUT);
+    }
+
+    SluiceClient(URI url, Supplier<String> token, @Nullable Path caFile, Duration answerTimeout) {
+        this.answerTimeout = answerTimeout;
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
         if (caFile != null) {
@@ -94,7 +102,7 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
                 .header("Content-Type", endpoint.takesBytes() ? "application/octet-stream" : "application/json")
                 .method(endpoint.method().name(), body);
         if (!endpoint.takesBytes() && endpoint.response() != Endpoint.Bytes.class) {
-            message.timeout(ANSWER_TIMEOUT);
+            message.timeout(answerTimeout);
         }
         try {
             HttpResponse<InputStream> response = http.send(message.build(), BodyHandlers.ofInputStream());
@@ -102,6 +110,14 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
                 throw refusal(response);
             }
             return response.body();
+        } catch (HttpConnectTimeoutException e) {
+            throw new UnreachableException("Connecting to " + url
+                    + " timed out. Check the address and the network, and whether that machine is overloaded.");
+        } catch (HttpTimeoutException e) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "The request timed out: Sluice at " + url + " gave no answer in " + answerTimeout.toSeconds()
+                            + " seconds. It may be busy, and may still carry out the request. Check that before you try again.");
         } catch (IOException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
                 if (cause instanceof CertificateException error) {
