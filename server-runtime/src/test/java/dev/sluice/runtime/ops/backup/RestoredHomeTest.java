@@ -23,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("slow")
 class RestoredHomeTest {
+    private static final String PROJECT = "acme/markets";
+
     @Test
     void aCopyOfARunningHomeFinishesItsWorkBesideTheOriginalsServices(@TempDir Path scratch) throws IOException {
         String file = scratch.resolve("running.tar.gz").toString();
@@ -31,6 +33,11 @@ class RestoredHomeTest {
                 TestRuntime original = WorkInFlight.settings().start();
                 TestRuntime copy = TestRuntime.builder().build()) {
             WorkInFlight.ExternalState outside = new WorkInFlight(original, sink, scratch).begin();
+            for (String city : List.of("Bern", "Graz")) {
+                Path shops = Files.writeString(scratch.resolve("shops.csv"), "code,city\n007," + city + "\n");
+                assertDone(original.cli(
+                        "tables", "put", "shops", shops.toString(), "--key", "code", "--project", PROJECT));
+            }
 
             Path folder = Files.createDirectory(scratch.resolve("in"));
             Files.writeString(folder.resolve("before.csv"), FileProject.csv(1, 1));
@@ -68,6 +75,12 @@ class RestoredHomeTest {
                         .containsExactlyInAnyOrder("before.csv", "after.csv");
             }
 
+            assertThat(copy.cli("tables", "show", "shops", "--project", PROJECT, "--json")
+                            .out())
+                    .contains("{\"code\":\"007\",\"city\":\"Graz\"}");
+            assertThat(copy.cli("tables", "show", "shops", "--version", "1", "--project", PROJECT, "--json")
+                            .out())
+                    .contains("{\"code\":\"007\",\"city\":\"Bern\"}");
             assertThat(copy.credentials().adminToken())
                     .isEqualTo(original.credentials().adminToken());
             assertThat(original.mongo()
