@@ -1,5 +1,8 @@
 package dev.sluice.runtime.failure.suggest;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.api.repair.SuggestionApi.Suggestions;
@@ -43,7 +46,9 @@ public record SuggestionRoutes(ReplayableRecords failures, RecordSampler sampler
 
     private Suggestions suggest(Selection selection) {
         LivePipeline pipeline = failures.pipeline(selection);
-        var gathered = new Gathered(new Suggester(pipeline.pipeline(), SuggestionRoutes::causeId, selection.cause()));
+        Map<List<?>, String> causeIds = new HashMap<>();
+        var gathered = new Gathered(new Suggester(pipeline.pipeline(), (failed, problem) -> causeIds.computeIfAbsent(
+                Arrays.asList(failed.stage(), failed.nodeId(), problem.type(), problem.field(), problem.cause()), _ -> causeId(failed, problem)), selection.cause()));
         FailureFinder finder = failures.finder();
         FailureQuery query =
                 finder.query(PipelineFailureScope.of(pipeline.ids()), selection.restrictedTo(FailureStatus.OPEN));

@@ -1,5 +1,8 @@
 package dev.sluice.domain.repair.suggest;
 
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.model.schema.Schema;
+import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -98,21 +101,32 @@ final class CandidateTrial {
             return Optional.empty();
         }
         List<Change> changes = new ArrayList<>();
+        Map<Change, @Nullable ObjectNode> results = new IdentityHashMap<>();
         for (WrongValue value : selected) {
             ObjectNode before = only(keys, value.input.record());
             ObjectNode after = apply(steps, before, value.input);
             if (!before.equals(after)) {
-                changes.add(new Change(value, after == null ? null : part(after, keys), candidate.choice()));
+                var change = new Change(value, after == null ? null : part(after, keys), candidate.choice());
+                if (disagrees(change)) {
+                    return Optional.empty();
+                }
+                changes.add(change);
+                results.put(change, after);
             }
         }
-        List<Change> mended = changes.stream()
-                .filter(change -> isMended(change.value(), steps, candidate))
-                .toList();
-        boolean isNew =
-                mended.stream().anyMatch(change -> !taken.containsKey(change.value()) || isOtherReading(change));
-        if (!isNew
-                || changes.stream().anyMatch(this::disagrees)
+        if (changes.stream().noneMatch(this::isNew)
                 || witnesses.stream().anyMatch(witness -> harms(steps, candidate, keys, witness))) {
+            return Optional.empty();
+        }
+        var own = new Schema(pipeline.schema().fields().stream()
+                .filter(field -> field.key().equals(evidence.field.key()) || field.key().equals(candidate.otherField()))
+                .toList());
+        List<Change> mended = changes.stream()
+                .filter(change -> endsAtSchema(change.value(), keys)
+                        ? passes(own, results.get(change), change.value().input)
+                        : isMended(change.value(), steps, candidate))
+                .toList();
+        if (mended.stream().noneMatch(this::isNew)) {
             return Optional.empty();
         }
         changes.forEach(change -> taken.putIfAbsent(change.value(), change));
@@ -141,7 +155,12 @@ final class CandidateTrial {
     /** A candidate's steps use no other fields, and copying a wide record for each trial takes long. */
     private static ObjectNode only(List<FieldKey> keys, ObjectNode record) {
         ObjectNode only = Json.object();
-        keys.stream().map(FieldKey::firstName).filter(record::has).forEach(name -> only.set(name, record.get(name)));
+        for (FieldKey key : keys) {
+            JsonNode value = record.get(key.firstName());
+            if (value != null) {
+                only.set(key.firstName(), value);
+            }
+        }
         return only;
     }
 
@@ -156,6 +175,34 @@ final class CandidateTrial {
         } catch (ProblemException e) {
             return null;
         }
+    }
+
+    /**
+     * Whether the record goes straight to the schema, and fails there on a field that the steps leave alone. Then only their
+     * own fields need checking, and the engine would spend most of its time on describing the others again.
+     */
+    private boolean endsAtSchema(WrongValue value, List<FieldKey> keys) {
+        return pipeline.prepare().isEmpty()
+                && value.input.repair().isEmpty()
+                && value.identity.stage() == Stage.SCHEMA
+                && value.wrongFields.stream()
+                        .anyMatch(wrong -> keys.stream().noneMatch(key -> key.firstName().equals(wrong.firstName())));
+    }
+
+    private static boolean passes(Schema schema, @Nullable ObjectNode record, EngineInput input) {
+        if (record == null) {
+            return false;
+        }
+        try {
+            schema.apply(record, input.columnFormats());
+            return true;
+        } catch (ProblemException e) {
+            return false;
+        }
+    }
+
+    private boolean isNew(Change change) {
+        return !taken.containsKey(change.value()) || isOtherReading(change);
     }
 
     private boolean isMended(WrongValue value, List<Step> steps, Candidate candidate) {

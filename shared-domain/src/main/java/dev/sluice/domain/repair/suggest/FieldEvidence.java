@@ -66,10 +66,10 @@ final class FieldEvidence {
         return field.type();
     }
 
-    WrongValue addWrong(WrongValue.Identity identity, EngineInput input) {
+    WrongValue addWrong(WrongValue.Identity identity, CandidateTrial.Witness record) {
         sorted = null;
         marks = null;
-        return wrong.computeIfAbsent(identity, _ -> new WrongValue(identity, input));
+        return wrong.computeIfAbsent(identity, _ -> new WrongValue(identity, record.input(), record.wrong()));
     }
 
     void addValid(JsonNode given, Map<String, String> columnFormats) {

@@ -124,6 +124,7 @@ public final class Suggester {
         Trace trace = Engine.trace(pipeline, input);
         Map<FieldKey, Outcome.Failed> failures = new HashMap<>();
         Map<FieldKey, Problem> problems = CandidateTrial.problems(trace.outcomes(), failures::put);
+        var record = new CandidateTrial.Witness(input, Set.copyOf(problems.keySet()));
         boolean kept = witness;
         for (Map.Entry<FieldKey, Problem> wrong : problems.entrySet()) {
             Outcome.Failed failed = Objects.requireNonNull(failures.get(wrong.getKey()));
@@ -132,7 +133,7 @@ public final class Suggester {
                 continue;
             }
             String cause = causeIds.apply(failed, wrong.getValue());
-            WrongValue value = addWrong(evidence, input, cause, failed.stage());
+            WrongValue value = addWrong(evidence, record, cause, failed.stage());
             value.seen++;
             if (counted && (onlyCause == null || onlyCause.equals(cause))) {
                 value.count++;
@@ -149,12 +150,13 @@ public final class Suggester {
                     }
                 }));
         if (witness) {
-            witnesses.add(new CandidateTrial.Witness(input, Set.copyOf(problems.keySet())));
+            witnesses.add(record);
         }
         return kept;
     }
 
-    private WrongValue addWrong(FieldEvidence evidence, EngineInput input, String cause, Stage stage) {
+    private WrongValue addWrong(FieldEvidence evidence, CandidateTrial.Witness record, String cause, Stage stage) {
+        EngineInput input = record.input();
         evidence.arrivesAs(source(pipeline, evidence.field.key(), input.record()));
         return evidence.addWrong(
                 new WrongValue.Identity(
@@ -163,7 +165,7 @@ public final class Suggester {
                         stage,
                         evidence.field.formatFor(input.columnFormats()),
                         MisplacedValues.neighbours(evidence.key(), input.record())),
-                input);
+                record);
     }
 
     /** Null for a field whose type is not known. One that could not be compared with a number is to be a number. */

@@ -1,5 +1,7 @@
 package dev.sluice.domain.repair.suggest;
 
+import dev.sluice.domain.model.record.FieldKey;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Stage;
@@ -12,6 +14,8 @@ import java.util.Map;
 final class WrongValue {
     final Identity identity;
     final EngineInput input;
+    /** All the fields that are wrong in that record. */
+    final Set<FieldKey> wrongFields;
 
     /** Zero for a value that was seen only outside the selection. */
     long count;
@@ -30,7 +34,8 @@ final class WrongValue {
      */
     record Identity(JsonNode value, String cause, Stage stage, ValueFormat format, Map<String, String> neighbours) {}
 
-    WrongValue(Identity identity, EngineInput input) {
+    WrongValue(Identity identity, EngineInput input, Set<FieldKey> wrongFields) {
+        this.wrongFields = wrongFields;
         this.identity = identity;
         this.input = input;
     }
