@@ -37,9 +37,9 @@ public final class ChangedKeys implements KeyCheck {
     private final CorrectionStore corrections;
     private final RecordSampler files;
 
-    /** The keys of a large file take 100 MB. */
+    /** The keys of a large file take 100 MB. A row is looked for in each part of its run, and in the whole file. */
     private final Cache<Reading, RepeatFinder> readings = Caffeine.newBuilder()
-            .maximumSize(2)
+            .maximumSize(8)
             .softValues()
             .expireAfterAccess(Duration.ofMinutes(1))
             .build();
@@ -78,6 +78,7 @@ public final class ChangedKeys implements KeyCheck {
         private final PipelineFailureScope scope;
         private final Map<String, FailedRecordState> states;
         private final Map<String, Optional<Run>> runs = new HashMap<>();
+        private final Map<Integer, LivePipeline> versions = new HashMap<>();
         private final Map<FileKey, RepeatedKey> taken = new HashMap<>();
 
         Check(LivePipeline pipeline, List<Message> messages) {
@@ -126,26 +127,36 @@ public final class ChangedKeys implements KeyCheck {
             if (version == null || version == pipeline.version() || !(row.original() instanceof ObjectNode sent)) {
                 return Optional.empty();
             }
-            LivePipeline earlier = files.pipelines().version(pipeline.id(), version);
+            LivePipeline earlier = version(version);
             List<RowKey> before = new RepeatFinder(earlier.pipeline())
                     .keysOf(sent, row.metadata(), row.source().formats());
-            boolean readByEarlier = version.equals(run.execution().pipelineVersion());
             return new RepeatFinder(pipeline.pipeline())
                     .keysOf(sent, row.metadata(), row.source().formats()).stream()
                             .filter(key -> !before.contains(key))
-                            .flatMap(key -> (readByEarlier
-                                            ? firstWith(key, run, row, earlier, true)
-                                            : Optional.<RepeatedKey>empty())
-                                    .or(() -> firstWith(key, run, row, pipeline, false)).stream())
+                            .flatMap(key ->
+                                    firstRead(key, run, row)
+                                            .or(() -> firstWith(key, run, row, pipeline, null))
+                                            .stream())
                             .filter(first -> first.line() != row.source().line()
                                     || !Objects.equals(
                                             first.sheet(), row.metadata().sheet()))
                             .findFirst();
         }
 
+        /** The row that had this key when the run read it, with whichever version it then had. */
+        private Optional<RepeatedKey> firstRead(RowKey key, Run run, Correction row) {
+            return run.parts().stream()
+                    .flatMap(part -> firstWith(key, run, row, version(part.pipelineVersion()), part.upTo()).stream())
+                    .findFirst();
+        }
+
+        private LivePipeline version(int number) {
+            return versions.computeIfAbsent(number, _ -> files.pipelines().version(pipeline.id(), number));
+        }
+
         /** Looks in the file, among the corrections that have passed, and among the earlier ones of this batch. */
         private Optional<RepeatedKey> otherRowWith(RowKey key, Run run, Correction row) {
-            return firstWith(key, run, row, pipeline, false)
+            return firstWith(key, run, row, pipeline, null)
                     .or(() -> corrections.otherWithKey(row, key).map(other -> place(key, other)))
                     .or(() ->
                             Optional.ofNullable(taken.putIfAbsent(new FileKey(file(run, row), key), place(key, row))));
@@ -153,13 +164,12 @@ public final class ChangedKeys implements KeyCheck {
     }
 
     private Optional<RepeatedKey> firstWith(
-            RowKey key, Run run, Correction row, LivePipeline version, boolean onlyLoaded) {
-        var reading = new Reading(
-                file(run, row), run.execution().number(), version.version(), onlyLoaded ? run.position() : null);
+            RowKey key, Run run, Correction row, LivePipeline version, @Nullable Checkpoint upTo) {
+        var reading = new Reading(file(run, row), run.execution().number(), version.version(), upTo);
         RepeatFinder keys = readings.get(reading, _ -> {
             var finder = new RepeatFinder(version.pipeline());
-            files.readFile(run, row.source(), (record, loaded) -> {
-                if (!finder.isNeeded() || finder.isFull() || (onlyLoaded && !loaded)) {
+            files.readFile(run, row.source(), upTo, record -> {
+                if (!finder.isNeeded() || finder.isFull()) {
                     return false;
                 }
                 if (record.original() instanceof ObjectNode read) {

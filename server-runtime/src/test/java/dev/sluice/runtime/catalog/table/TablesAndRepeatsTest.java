@@ -16,11 +16,15 @@ import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +33,9 @@ class TablesAndRepeatsTest {
             "prepare": [{"transformation_fn": "lookup", "transformation_params": {"key": "shop", "table": "shops", "column": "city", "to": "city"}}]""";
     private static final String KEEP_FIRST = FileProject.TYPED + """
             , "prepare": [{"transformation_fn": "keep_first", "transformation_params": {"keys": ["n"], "repeats": "%s"}}]""";
+    private static final String DIGITS = """
+            [{"transformation_fn": "take_part", "transformation_params": {"key": "n", "kind": "digits",
+              "when": {"check": {"key": "n", "operator": "contains", "value": "#"}}}}]""";
 
     private final TestRuntime runtime = SharedRuntime.get();
     private final FileProject files = FileProject.typed();
@@ -147,13 +154,35 @@ class TablesAndRepeatsTest {
         failures("replay", "--all", "--repair", twenty, "--wait");
         assertThat(files.numbers()).hasSize(2);
 
-        String digits = write("digits.json", """
-                [{"transformation_fn": "take_part", "transformation_params": {"key": "n", "kind": "digits",
-                  "when": {"check": {"key": "n", "operator": "contains", "value": "#"}}}}]""");
-        failures("replay", "--all", "--repair", digits, "--save", "--wait");
+        failures("replay", "--all", "--repair", write("digits.json", DIGITS), "--save", "--wait");
         assertThat(files.rows().find().map(row -> row.get("n") + "=" + row.get("close")))
                 .hasSize(3)
                 .contains("7=2", "8=3");
+    }
+
+    @Test
+    void aSavedRepairDoublesNoKeyOfARunThatWasResumedBeforeTheReplay() throws IOException {
+        files.define(KEEP_FIRST.formatted("drop"));
+        var archive = new ByteArrayOutputStream();
+        try (var zip = new ZipOutputStream(archive)) {
+            zip.putNextEntry(new ZipEntry("a.csv"));
+            zip.write("n,close\n#7,1\n7,2\n#8,3\n".getBytes(StandardCharsets.UTF_8));
+            zip.putNextEntry(new ZipEntry("b.csv"));
+            zip.write("number,close\n9,4\n".getBytes(StandardCharsets.UTF_8));
+        }
+        String key = files.key("both", "zip");
+        files.put(key, archive.toByteArray());
+        Receipt held = files.settled(key);
+        assertThat(FileProject.summary(held)).as("%s", held).isEqualTo("held 3=1+0+2");
+
+        assertThat(failures("save-repair", write("digits.json", DIGITS)).exitCode())
+                .isZero();
+        runtime.cli("runs", "resume", held.runId(), "--map", "number=n", "--wait");
+        assertThat(files.numbers()).containsExactly(7, 9);
+        replay();
+
+        assertThat(files.rows().find().map(row -> row.get("n") + "=" + row.get("close")))
+                .containsExactlyInAnyOrder("7=2", "8=3", "9=4");
     }
 
     private Cli failures(String... words) {

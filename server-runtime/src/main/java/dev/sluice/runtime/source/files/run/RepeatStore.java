@@ -72,7 +72,7 @@ public record RepeatStore(RunStore store) {
                         set("reading", reading.restarted(true, !repeats)),
                         set(
                                 "execution",
-                                run.execution().next(null, run.execution().limited(), repeats)),
+                                run.execution().next(null, run.execution().limited(), repeats, List.of())),
                         set("repeat", repeat)),
                 (session, _) -> store.files().keepObjects(session, run.id()));
     }

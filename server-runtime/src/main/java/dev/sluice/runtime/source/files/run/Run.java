@@ -15,6 +15,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.bson.codecs.pojo.annotations.BsonId;
@@ -103,6 +104,7 @@ public record Run(
      * @param pipelineVersion pinned when work begins
      * @param tableRevision that of the project's reference tables, pinned with the version
      * @param troubleSince when Sluice itself began to fail at it, with no progress since
+     * @param earlierParts what was read before the run was resumed, oldest first
      */
     public record Execution(
             int number,
@@ -116,13 +118,19 @@ public record Run(
             Instant queuedAt,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt,
-            @Nullable Instant troubleSince) {
+            @Nullable Instant troubleSince,
+            List<Part> earlierParts) {
 
-        static Execution first(Instant now) {
-            return new Execution(1, true, null, false, 0, false, null, null, now, null, null, null);
+        /** Earlier releases stored no parts. */
+        public Execution {
+            earlierParts = Objects.requireNonNullElse(earlierParts, List.of());
         }
 
-        Execution next(@Nullable Hold resumedFrom, boolean stillLimited, boolean nowRepeats) {
+        static Execution first(Instant now) {
+            return new Execution(1, true, null, false, 0, false, null, null, now, null, null, null, List.of());
+        }
+
+        Execution next(@Nullable Hold resumedFrom, boolean stillLimited, boolean nowRepeats, List<Part> kept) {
             return new Execution(
                     number + 1,
                     stillLimited,
@@ -135,7 +143,8 @@ public record Run(
                     Instant.now(),
                     null,
                     null,
-                    null);
+                    null,
+                    kept);
         }
 
         Execution numbered(int newNumber, long newFence) {
@@ -151,7 +160,8 @@ public record Run(
                     queuedAt,
                     startedAt,
                     endedAt,
-                    null);
+                    null,
+                    earlierParts);
         }
 
         Execution ended(Instant now) {
@@ -167,8 +177,25 @@ public record Run(
                     queuedAt,
                     startedAt,
                     now,
-                    null);
+                    null,
+                    earlierParts);
         }
+    }
+
+    /** The rows that one version of the pipeline has read: from the end of the part before, up to a checkpoint. */
+    public record Part(int pipelineVersion, Checkpoint upTo) {}
+
+    /** What it has read so far, oldest first. There are several if it was resumed with another version. */
+    public List<Part> parts() {
+        List<Part> parts = new ArrayList<>(execution.earlierParts());
+        Integer version = execution.pipelineVersion();
+        if (version != null) {
+            if (!parts.isEmpty() && parts.getLast().pipelineVersion() == version) {
+                parts.removeLast();
+            }
+            parts.add(new Part(version, position()));
+        }
+        return parts;
     }
 
     /** How far it has read: its checkpoint, or that of a check which is under way. */

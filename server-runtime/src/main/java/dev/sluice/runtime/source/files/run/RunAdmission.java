@@ -171,7 +171,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
         String doubt = request.work() instanceof RunRequest.Directory directory ? directory.doubt() : null;
         Run.Owner owner = request.pipeline() == null ? null : Run.Owner.of(request.pipeline());
         Run.Execution execution =
-                before == null ? Run.Execution.first(now) : before.execution().next(null, true, false);
+                before == null ? Run.Execution.first(now) : before.execution().next(null, true, false, List.of());
         List<String> tokens = Stream.concat(
                         before == null ? Stream.empty() : before.tokens().stream(), request.tokens().stream())
                 .distinct()

@@ -266,7 +266,10 @@ public final class RunStore {
                 unset("hold"),
                 unset("reason"),
                 set("options", Json.text(options.withDefaults(run.fileOptions()))),
-                set("execution", run.execution().next(run.hold(), limited, repeats)),
+                set(
+                        "execution",
+                        run.execution()
+                                .next(run.hold(), limited, repeats, fromStart || checking ? List.of() : run.parts())),
                 checking ? RepeatStore.checkAnew(run) : set("progress", fromStart ? Checkpoint.START : run.progress()));
         return fromStart && !checking
                 ? change(run, update, (session, _) -> {

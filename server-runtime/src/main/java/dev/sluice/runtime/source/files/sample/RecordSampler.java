@@ -18,6 +18,7 @@ import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.answer.ReadHistoryStore;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.Checkpoint;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunStore;
 import java.io.IOException;
@@ -27,7 +28,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,34 +94,36 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
     }
 
     /**
-     * Reads the whole of the file that a row came from, however large. {@code rows} is told of each whether the run's
-     * checkpoint has passed it, and returns whether to go on. Throws if the store fails.
+     * Reads the file that a row came from, however large, while {@code rows} returns true. Throws if the store fails.
+     *
+     * @param upTo null for the whole file
      */
-    public void readFile(Run run, FailureLog.Source source, BiPredicate<SampleRecord, Boolean> rows) {
-        Integer version = run.execution().pipelineVersion();
+    public void readFile(Run run, FailureLog.Source source, @Nullable Checkpoint upTo, Predicate<SampleRecord> rows) {
+        List<Run.Part> parts = run.parts();
         int number = 0;
         for (ObjectVersion object : runs.objects(run)) {
-            if (version != null && object.key().equals(source.file())) {
-                readEntry(run, number, object, plan(run, version), Objects.toString(source.entry(), ""), rows);
+            if (!parts.isEmpty() && object.key().equals(source.file())) {
+                ReadPlan plan = plan(run, parts.getLast().pipelineVersion());
+                readEntry(upTo, number, object, plan, Objects.toString(source.entry(), ""), rows);
             }
             number++;
         }
     }
 
     private void readEntry(
-            Run run,
+            @Nullable Checkpoint upTo,
             int number,
             ObjectVersion object,
             ReadPlan plan,
             String name,
-            BiPredicate<SampleRecord, Boolean> rows) {
+            Predicate<SampleRecord> rows) {
         try (var reader = new FileEntryReader(bucket.source(object), plan)) {
             for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
                 if (entry instanceof FileEntry.Opened opened && opened.name().equals(name)) {
-                    long done = run.position().rowsDone(number, opened.number());
+                    long left = upTo == null ? Long.MAX_VALUE : upTo.rowsDone(number, opened.number());
                     var records = new SampleReader(object.key(), opened, object.time());
                     SampleRecord record = records.next();
-                    while (record != null && rows.test(record, done-- > 0)) {
+                    while (record != null && left-- > 0 && rows.test(record)) {
                         record = records.next();
                     }
                     return;
