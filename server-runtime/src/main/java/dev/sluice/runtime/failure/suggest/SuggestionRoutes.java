@@ -1,8 +1,5 @@
 package dev.sluice.runtime.failure.suggest;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.api.repair.SuggestionApi.Suggestions;
@@ -26,9 +23,12 @@ import dev.sluice.runtime.failure.query.FailureQuery;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.sample.RecordSampler;
 import dev.sluice.runtime.work.Message;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -47,8 +47,13 @@ public record SuggestionRoutes(ReplayableRecords failures, RecordSampler sampler
     private Suggestions suggest(Selection selection) {
         LivePipeline pipeline = failures.pipeline(selection);
         Map<List<?>, String> causeIds = new HashMap<>();
-        var gathered = new Gathered(new Suggester(pipeline.pipeline(), (failed, problem) -> causeIds.computeIfAbsent(
-                Arrays.asList(failed.stage(), failed.nodeId(), problem.type(), problem.field(), problem.cause()), _ -> causeId(failed, problem)), selection.cause()));
+        var gathered = new Gathered(new Suggester(
+                pipeline.pipeline(),
+                (failed, problem) -> causeIds.computeIfAbsent(
+                        Arrays.asList(
+                                failed.stage(), failed.nodeId(), problem.type(), problem.field(), problem.cause()),
+                        _ -> causeId(failed, problem)),
+                selection.cause()));
         FailureFinder finder = failures.finder();
         FailureQuery query =
                 finder.query(PipelineFailureScope.of(pipeline.ids()), selection.restrictedTo(FailureStatus.OPEN));

@@ -1,14 +1,12 @@
 package dev.sluice.domain.repair.suggest;
 
-import dev.sluice.domain.engine.Stage;
-import dev.sluice.domain.model.schema.Schema;
-import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.engine.Engine;
 import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
@@ -17,6 +15,7 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.RecordContext;
+import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.model.step.Step;
@@ -26,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +101,7 @@ final class CandidateTrial {
             return Optional.empty();
         }
         List<Change> changes = new ArrayList<>();
-        Map<Change, @Nullable ObjectNode> results = new IdentityHashMap<>();
+        IdentityHashMap<Change, @Nullable ObjectNode> results = new IdentityHashMap<>();
         for (WrongValue value : selected) {
             ObjectNode before = only(keys, value.input.record());
             ObjectNode after = apply(steps, before, value.input);
@@ -119,7 +119,8 @@ final class CandidateTrial {
             return Optional.empty();
         }
         var own = new Schema(pipeline.schema().fields().stream()
-                .filter(field -> field.key().equals(evidence.field.key()) || field.key().equals(candidate.otherField()))
+                .filter(field ->
+                        field.key().equals(evidence.field.key()) || field.key().equals(candidate.otherField()))
                 .toList());
         List<Change> mended = changes.stream()
                 .filter(change -> endsAtSchema(change.value(), keys)
@@ -186,7 +187,8 @@ final class CandidateTrial {
                 && value.input.repair().isEmpty()
                 && value.identity.stage() == Stage.SCHEMA
                 && value.wrongFields.stream()
-                        .anyMatch(wrong -> keys.stream().noneMatch(key -> key.firstName().equals(wrong.firstName())));
+                        .anyMatch(wrong ->
+                                keys.stream().noneMatch(key -> key.firstName().equals(wrong.firstName())));
     }
 
     private static boolean passes(Schema schema, @Nullable ObjectNode record, EngineInput input) {

@@ -2,7 +2,6 @@ package dev.sluice.domain.repair.suggest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Field;

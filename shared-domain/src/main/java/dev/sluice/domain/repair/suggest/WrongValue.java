@@ -1,14 +1,14 @@
 package dev.sluice.domain.repair.suggest;
 
-import dev.sluice.domain.model.record.FieldKey;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.schema.ValueFormat;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One distinct value that a field failed on, with one record that holds it and the number that do. */
 final class WrongValue {
