@@ -35,6 +35,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The table of pipelines. Each figure is a link, and Enter on a row goes where it most needs attention. */
 final class PipelineFiguresTable {
     private static final int BARS_IN_ONE = 3;
+    /** In a narrower table, the names and the states need the room of the traffic. */
+    private static final int WIDTH_FOR_TRAFFIC = 660;
 
     private final TableView<PipelineRow> table;
     private final Navigator navigator;
@@ -43,12 +45,15 @@ final class PipelineFiguresTable {
     PipelineFiguresTable(TableView<PipelineRow> table, Navigator navigator) {
         this.table = table;
         this.navigator = navigator;
+        TableColumn<PipelineRow, PipelineRow> traffic =
+                Columns.fixed(Columns.node("Traffic", 104, PipelineFiguresTable::trend));
+        traffic.visibleProperty().bind(table.widthProperty().greaterThanOrEqualTo(WIDTH_FOR_TRAFFIC));
         Columns.fill(
                 table,
                 List.of(
-                        Columns.node("Pipeline", 190, this::name),
+                        Columns.node("Pipeline", 170, this::name),
                         Columns.node("State", 200, this::state),
-                        Columns.fixed(Columns.node("Traffic", 104, PipelineFiguresTable::trend)),
+                        traffic,
                         figure(
                                 "Delivered",
                                 100,

@@ -42,7 +42,7 @@ final class SummaryTiles extends HBox {
         show(
                 open,
                 scoped.openFailures(),
-                failing.isEmpty() ? "Nothing to repair" : "in " + Formats.count(failing.size(), "pipeline"),
+                failing.isEmpty() ? "None to repair" : "in " + Formats.count(failing.size(), "pipeline"),
                 failing);
         Backlog waiting = scoped.backlog();
         Instant since = waiting.since();
@@ -81,7 +81,7 @@ final class SummaryTiles extends HBox {
     }
 
     private static String share(long part, Counts counts) {
-        return counts.total() == 0 ? "No records" : OverviewLabels.percentage(part, counts.total()) + " of records";
+        return counts.total() == 0 ? "No records" : OverviewLabels.percentage(part, counts.total()) + " of all";
     }
 
     /** Shows no fractions, because the runtime knows the age only to the second. */

@@ -60,7 +60,7 @@ class OverviewScreenTest {
 
             String good = project.send(records(1193, "1")).getFirst();
             List<String> bad = project.fail(records(7, "\"n/a\""));
-            console.sees("1,193", "99.4% of records", "7 open failures", "1 of 1 needs attention", "prices · sent");
+            console.sees("1,193", "99.4% of all", "7 open failures", "1 of 1 needs attention", "prices · sent");
             console.click("Failed in all");
             console.sees("7 failures", "Since ");
 
