@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
+import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.CatalogApi;
@@ -11,7 +12,9 @@ import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.testkit.OpenSshServer;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestPostgres;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,12 +22,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import javafx.scene.control.TableView;
+import javafx.scene.control.TextArea;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A watched folder, from the form for a new pipeline to the receipts, on a real runtime. */
+/** Sources from the form for a new pipeline to the receipts, on a real runtime and real servers. */
 @Tag("slow")
 class SourceWalkTest {
     private final TestRuntime runtime = SharedRuntime.get();
@@ -103,6 +108,117 @@ class SourceWalkTest {
             console.snapshot("source-receipt");
             console.click("The source folder");
             console.sees("Next pull");
+        }
+    }
+
+    @Test
+    void aTableAndAnSftpServerAreSetUpWithTheirConnectors(@TempDir Path home, @TempDir Path keys) throws Exception {
+        TestPostgres postgres = TestPostgres.get();
+        String table = postgres.newSchema() + ".orders";
+        postgres.run("CREATE TABLE " + table
+                + " (n int PRIMARY KEY, zip text, total numeric(8,2), changed timestamptz DEFAULT now());"
+                + "INSERT INTO " + table + " VALUES (1, '01067', 12.50), (2, '80331', 3.10)");
+        runtime.apply(project, "connectors: {mail: {type: smtp, host: 127.0.0.1, from: sluice@example.com}}");
+        try (var sftp = new OpenSshServer();
+                var console = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), home)) {
+            console.shrink();
+            console.go(Place.newPipeline(List.of()));
+            console.type("Organisation", project.organisation());
+            console.type("Project", project.project());
+            console.click("Fetch from a source…");
+            console.click("New connector");
+            console.type("Name", "shop");
+            console.choose("Kind", "PostgreSQL");
+            console.type("URL", postgres.url());
+            console.type("User (optional)", TestPostgres.USER);
+            console.type("Password (optional)", TestPostgres.PASSWORD);
+            console.click("Save connector");
+            console.click("Browse the tables");
+            console.find(TableView.class, "Tables");
+            console.type("Search the tables", table.substring(0, table.indexOf('.')));
+            console.eventually(() -> assertThat(
+                            Fx.get(console.find(TableView.class, "Tables").getItems()::size))
+                    .isEqualTo(1));
+            console.click(table);
+            console.click("Use this table");
+            console.click("Choose the cursor");
+            console.click("changed");
+            console.click("Use this column");
+            console.click("Choose the key");
+            console.click("n");
+            console.click("Use these columns");
+            console.snapshot("source-new-table");
+            console.click("Take a sample");
+            console.sees("2 records", "The key is the source's.");
+            console.type("Name", "Orders");
+            console.snapshot("source-table-proposal");
+            console.click("Create");
+            console.click("Node shop");
+            console.eventually(() -> assertThat(deliveredByFile().values()).containsExactly(2L));
+            console.sees("1 run");
+            console.snapshot("source-table-card");
+            console.click("Set the cursor…");
+            console.type("Cursor", "yesterday");
+            console.click("Set cursor");
+            console.sees("Write a number, a date or a time");
+            console.snapshot("source-cursor");
+            console.type("Cursor", "2001-03-01");
+            console.click("Set cursor");
+            console.click("Pull now");
+            console.eventually(() -> assertThat(receipts()).hasSize(2));
+
+            Path out = sftp.newFolder();
+            Files.writeString(out.resolve("more.csv"), "n,zip,total,changed\n3,20095,7.00,2026-03-01T06:00:00Z\n");
+            console.click("Add a source");
+            console.click("New connector…");
+            console.type("Name", "partner");
+            console.choose("Kind", "MySQL or MariaDB");
+            console.snapshot("source-connector-mysql");
+            console.choose("Kind", "SFTP server");
+            console.type("Host", sftp.connector().get("host").toString());
+            console.type("Port", String.valueOf(sftp.port()));
+            console.type("User", sftp.connector().get("user").toString());
+            console.choosers()
+                    .answerWith(Files.writeString(
+                            keys.resolve("id"),
+                            sftp.connector().get("privateKey").toString()));
+            console.click("Choose a file…");
+            console.eventually(
+                    () -> assertThat(console.find(TextArea.class, "Private key").getPromptText())
+                            .startsWith("Read from id"));
+            console.click("Save connector");
+            console.type("Folder", out.toString());
+            console.click("Test the source");
+            console.click("Open…");
+            console.sees("Confirm");
+            console.snapshot("source-host-key");
+            console.click("Confirm");
+            console.sees("Signed in to");
+            console.click("Save connector");
+            console.sees("The newest is more.csv");
+            console.click("Take a sample");
+            console.sees("20095");
+            console.snapshot("source-sftp-sample");
+            console.click("Publish…");
+            console.sees("Source partner: ");
+            console.snapshot("source-publish");
+            console.click("Publish version 2");
+            console.sees("Version 2");
+
+            console.go(Place.of(Section.ACCESS, orders));
+            console.click("New connector");
+            console.choose("Kind", "Mail server (SMTP)");
+            console.snapshot("source-connector-smtp");
+            console.click("Cancel");
+
+            console.go(Place.of(Section.OVERVIEW, orders));
+            console.click("Set up alerts");
+            console.choose("Send alerts to", "The console and mail");
+            console.choose("E-mail reports to senders", "Yes, through mail");
+            console.click("Expect a file by a certain time");
+            console.click("Save");
+            console.sees("Give at least one e-mail address");
+            console.snapshot("source-alerts-mail");
         }
     }
 

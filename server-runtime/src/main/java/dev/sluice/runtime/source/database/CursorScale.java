@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a cursor column's values on one line of numbers: a count as it is, and a time as seconds since 1970. */
-enum CursorScale {
+public enum CursorScale {
     COUNT,
     INSTANT,
     /** The clock's reading, counted as if it were UTC. */
@@ -42,6 +42,11 @@ enum CursorScale {
                 throw new PullException("The cursor " + column.name() + " has the type " + column.type()
                         + ". Choose a whole number, a decimal, a date or a timestamp, or make one in a query.");
         };
+    }
+
+    /** Whether some cursor column could have this value. */
+    public static boolean isValue(String text) {
+        return COUNT.position(text) != null || INSTANT.position(text) != null;
     }
 
     /** Null for what has no place on the line: null, infinity, NaN, a zero date, or text that is no such value. */

@@ -14,6 +14,7 @@ import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.database.CursorScale;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import java.time.Instant;
 import java.util.List;
@@ -26,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that show a pipeline's sources, ask them to pull, and set their cursors. */
 record PullRoutes(PullStore store, RunQueries runs, Tenants tenants, Pipelines pipelines, CatalogWrites writes) {
-    private static final int LONGEST_CURSOR = 1000;
-
     void addTo(Routes routes) {
         routes.serve(SourceApi.LIST, this::list);
         routes.serve(SourceApi.PULL, this::ask);
@@ -93,9 +92,9 @@ record PullRoutes(PullStore store, RunQueries runs, Tenants tenants, Pipelines p
             throw ApiException.conflict("The source " + source.id()
                     + " has no cursor column. Give it one, or clear its cursor to take all rows again.");
         }
-        if (cursor != null && (cursor.isBlank() || cursor.length() > LONGEST_CURSOR || cursor.indexOf(0) >= 0)) {
-            throw ApiException.invalid(
-                    "A cursor must be a value of the cursor column, of at most " + LONGEST_CURSOR + " characters.");
+        if (cursor != null && !CursorScale.isValue(cursor.strip())) {
+            throw ApiException.invalid("The cursor must be a value of the column " + rows.cursor()
+                    + ". Write a number, a date or a time, such as 1042, 2026-03-01 or 2026-03-01T06:00:00Z.");
         }
         return show(source, store.setCursor(open(source), cursor).orElseThrow(() -> justEdited(source)));
     }

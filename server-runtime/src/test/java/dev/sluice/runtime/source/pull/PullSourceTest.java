@@ -95,6 +95,7 @@ class PullSourceTest extends SourceContract {
         Cli held = pull();
         assertThat(held.exitCode()).isEqualTo(3);
         assertThat(held.json().path("hold").asText()).isEqualTo("duplicate");
+        assertThat(pull().exitCode()).as("the run is still held").isEqualTo(3);
 
         assertThat(runtime.cli("runs", "again", march.runId(), "--wait").out()).contains("from the source share");
         assertThat(project.numbers()).containsExactlyInAnyOrder(1, 3);
@@ -212,6 +213,7 @@ class PullSourceTest extends SourceContract {
 
         assertThat(cursor("--clear").exitCode()).isZero();
         assertThat(pull().exitCode()).as("the same content is no duplicate").isZero();
+        assertThat(cursor("--set", "yesterday").err()).contains("Write a number, a date or a time");
         assertThat(cursor("--set", "3").exitCode()).isZero();
         assertThat(pull().exitCode()).isZero();
 

@@ -19,7 +19,7 @@ public final class SourceApi {
             "/pipelines/{pipeline}/pulls", "Ask a pipeline's sources to pull now", PullRequest.class, Sources.class);
     public static final Endpoint<RunQuery, RunIds> RUNS = Endpoint.get(
             "/pipelines/{pipeline}/pulled-runs",
-            "List the runs of a pipeline's sources that are at work, or are new",
+            "List the runs of a pipeline's sources that are at work, held or new",
             RunQuery.class,
             RunIds.class);
     public static final Endpoint<NewCursor, SourceInfo> SET_CURSOR = Endpoint.put(

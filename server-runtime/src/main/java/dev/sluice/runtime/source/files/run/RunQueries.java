@@ -93,9 +93,10 @@ public record RunQueries(RunStore store) {
                 .map(Run::createdAt);
     }
 
-    /** The ids of these sources' runs that are queued or running, or were made since that time. Oldest first. */
+    /** The ids of these sources' runs that are queued, running or held, or were made since that time. Oldest first. */
     public List<String> pulled(String pipelineId, List<String> sourceIds, @Nullable Instant since) {
-        Bson wanted = since == null ? RunStore.ACTIVE : Filters.or(RunStore.ACTIVE, gte("createdAt", since));
+        Bson open = Filters.or(RunStore.ACTIVE, eq("status", Status.HELD));
+        Bson wanted = since == null ? open : Filters.or(open, gte("createdAt", since));
         return store.runs()
                 .find(and(eq("owner.pipelineId", pipelineId), in("origin.source", sourceIds), wanted), Document.class)
                 .projection(Projections.include("_id"))
