@@ -13,6 +13,7 @@ import dev.sluice.domain.format.spi.QuestionException;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.spi.RowCursor;
 import dev.sluice.domain.format.spreadsheet.WorkbookFormat;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.DecimalMark;
 import dev.sluice.domain.model.schema.Field;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,9 +79,7 @@ final class ColumnFormatDetector {
                         || plan.supplied().contains(field.key().firstName()))
                 .map(field -> ValueFormatDetector.of(field, traits))
                 .toList();
-        Map<String, String> exact = plan.options().getOrDefault(CommonOptions.EXACT_VALUES, false)
-                ? Map.of(ValueFormat.Exact.MARK, "")
-                : Map.of();
+        Map<String, String> exact = exactMarks(plan.options());
         if (columns.isEmpty() && plan.expected().columns().isEmpty()) {
             return exact;
         }
@@ -95,6 +95,18 @@ final class ColumnFormatDetector {
         } catch (QuestionException e) {
             throw new QuestionException(ValueQuestions.withoutSensitiveValues(e.question(), plan.expected()));
         }
+    }
+
+    private static Map<String, String> exactMarks(FileOptions options) {
+        Map<String, String> marks = new HashMap<>();
+        if (options.getOrDefault(CommonOptions.EXACT_VALUES, false)) {
+            marks.put(ValueFormat.Exact.MARK, "");
+        }
+        JsonNode fields = options.getOrDefault(CommonOptions.MAP, Json.object());
+        for (String column : options.getOrDefault(CommonOptions.JSON_COLUMNS, new String[0])) {
+            marks.put(ValueFormat.Exact.jsonMark(fields.path(column).asText(column)), "");
+        }
+        return Map.copyOf(marks);
     }
 
     private void scanRows(DetectedFile file) throws IOException {

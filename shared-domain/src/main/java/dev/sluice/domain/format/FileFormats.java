@@ -80,7 +80,8 @@ public final class FileFormats {
                             CommonOptions.DATE_ORDER,
                             CommonOptions.PERCENT,
                             CommonOptions.CENTURY,
-                            CommonOptions.EXACT_VALUES),
+                            CommonOptions.EXACT_VALUES,
+                            CommonOptions.JSON_COLUMNS),
                     List.of(
                             CommonOptions.IGNORE,
                             CommonOptions.INCLUDE,

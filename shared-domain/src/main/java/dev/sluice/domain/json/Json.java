@@ -77,6 +77,16 @@ public final class Json {
                 : YamlReader.read(text);
     }
 
+    /** Whether the text is JSON that a record's field can hold whole: it has no name twice, and is not too deep. */
+    public static boolean fitsInRecord(String text) {
+        try {
+            return depth(single(() -> MAPPER.createParser(text).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)))
+                    < MAX_RECORD_DEPTH;
+        } catch (MalformedJsonException e) {
+            return false;
+        }
+    }
+
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
     public static <T> T read(String text, Class<T> type) {
         return Uncheck.get(() -> MAPPER.readValue(text, type));

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows as JSON Lines, whose values have their types and need no header. */
 final class RowLines {
     /** These win over the pipeline's options and remembered answers, so that nothing is detected or left out. */
-    static final FileOptions OPTIONS = FileOptions.of(JsonFormat.JSON_LINES)
+    private static final FileOptions OPTIONS = FileOptions.of(JsonFormat.JSON_LINES)
             .with(CommonOptions.ENCODING, "UTF-8")
             .with(CommonOptions.RECORD_PATH, "$")
             .with(CommonOptions.EXACT_VALUES, true)
@@ -27,6 +27,14 @@ final class RowLines {
         names = query.columns().stream()
                 .map(column -> ValueKind.TEXT.json(column.name()))
                 .toList();
+    }
+
+    FileOptions options() {
+        String[] json = query.columns().stream()
+                .filter(column -> column.kind() == ValueKind.JSON)
+                .map(column -> column.name())
+                .toArray(String[]::new);
+        return json.length == 0 ? OPTIONS : OPTIONS.with(CommonOptions.JSON_COLUMNS, json);
     }
 
     String fileName() {

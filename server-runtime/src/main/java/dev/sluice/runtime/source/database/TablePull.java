@@ -102,7 +102,7 @@ final class TablePull {
             return List.of();
         }
         var lines = new RowLines(query);
-        return List.of(pull.store(lines.fileName(), RowLines.OPTIONS, out -> {
+        return List.of(pull.store(lines.fileName(), lines.options(), out -> {
             var buffered = new BufferedOutputStream(out);
             for (List<@Nullable String> row = first; row != null; row = rows.next()) {
                 buffered.write(lines.line(row));

@@ -42,13 +42,23 @@ final class CellEncoder {
     private final boolean key;
     private final ValueFormat format;
     private final boolean exact;
+    private final boolean holdsJson;
 
     /**
      * @param own whether Sluice made the column, so that its type may rest on nothing but the field's first value
      * @param format how the record's file writes the field
      * @param exact whether that file means NaN as a number, and not as a missing value
+     * @param holdsJson whether the field has JSON values there, so that its text is a JSON string
      */
-    CellEncoder(String field, TableColumn column, boolean own, boolean key, ValueFormat format, boolean exact) {
+    CellEncoder(
+            String field,
+            TableColumn column,
+            boolean own,
+            boolean key,
+            ValueFormat format,
+            boolean exact,
+            boolean holdsJson) {
+        this.holdsJson = holdsJson;
         this.exact = exact;
         this.field = field;
         this.name = FieldKey.named(field).toString();
@@ -92,6 +102,9 @@ final class CellEncoder {
     private @Nullable String single(JsonNode value) {
         if (json && (own || column.array())) {
             return value.isNull() ? null : json(value);
+        }
+        if (json && holdsJson && value.isTextual()) {
+            return isDocumentKeptAsText(value.textValue()) ? plain(value) : json(value);
         }
         if (text ? value.isNull() : isBlank(value)) {
             return null;
@@ -141,6 +154,15 @@ final class CellEncoder {
 
     private String json(JsonNode value) {
         return plain(TextNode.valueOf(value.toString()));
+    }
+
+    /** A pull writes a document that no record could hold as its text. */
+    private static boolean isDocumentKeptAsText(String given) {
+        try {
+            return Json.parse(given).isContainerNode() && !Json.fitsInRecord(given);
+        } catch (MalformedJsonException e) {
+            return false;
+        }
     }
 
     /** Other text is stored as a JSON string, unless it starts as an object or a list does. */

@@ -99,7 +99,8 @@ final class RowEncoder {
                                 table.own(),
                                 table.columnsOf(keyFields).contains(column),
                                 format(column, delivery),
-                                formats.containsKey(ValueFormat.Exact.MARK)),
+                                formats.containsKey(ValueFormat.Exact.MARK),
+                                holdsJson(column, delivery)),
                         formats.containsKey(DecimalMark.COMMA_LIKELY)
                                 && (column.fieldType() == FieldType.INT || column.fieldType() == FieldType.DECIMAL)
                                 && origins(column, delivery).keys().isEmpty()));
@@ -115,6 +116,13 @@ final class RowEncoder {
                 .map(origin -> origin.formatFor(formats))
                 .findFirst()
                 .orElse(ValueFormat.PLAIN);
+    }
+
+    private boolean holdsJson(TableColumn column, Delivery delivery) {
+        return formats.containsKey(ValueFormat.Exact.MARK)
+                && origins(column, delivery).keys().stream()
+                        .map(key -> ValueFormat.Exact.jsonMark(key.firstName()))
+                        .anyMatch(mark -> formats.keySet().stream().anyMatch(mark::equalsIgnoreCase));
     }
 
     private FieldOrigins origins(TableColumn column, Delivery delivery) {

@@ -37,7 +37,8 @@ class PulledValuesTest {
                 SET search_path = %s; CREATE TYPE mood AS ENUM ('sad', 'ok'); CREATE TYPE pair AS (a int, b text);
                 CREATE TABLE x (id int PRIMARY KEY, s text, c char(4), d numeric(30,3), n numeric, f real, g float8, m money, b boolean,
                   day date, tm time, tz timetz, ts timestamptz, wall timestamp, i interval, j jsonb, ints int[], texts text[],
-                  times timestamptz[], blobs bytea[], by bytea, u uuid, e mood, bits varbit, r tstzrange, p pair, ip inet, at point);
+                  times timestamptz[], blobs bytea[], by bytea, u uuid, e mood, bits varbit, r tstzrange, p pair, ip inet, at point,
+                  twice json);
                 CREATE TABLE copy (LIKE x);
                 INSERT INTO x VALUES
                   (1, '007', 'a', 1.500, 1e40, 0.1, 1e300, 1234.5, true, '2026-01-02', '07:10:05.25', '07:10+05:30',
@@ -48,10 +49,12 @@ class PulledValuesTest {
                   (2, '', 'NaN', 'Infinity', '-Infinity', 'infinity', '-infinity', '{}', '', '[]'),
                   (3, ' N/A ', 0.00000010, 16777216, 'NaN', '0001-01-01', '9999-12-31 23:59:59.999999+00', NULL, NULL, '"x"');
                 INSERT INTO x (id, s) VALUES (4, NULL), (5, '=1+1'), (6, E'a\\n"b"\\\\\\uFEFF\\uFFFD\\u2028');
+                INSERT INTO x (id, j) VALUES (11, '"123"'), (12, '""'), (13, '"[oops"'), (14, to_jsonb('{"a": 1}'::text)), (15, '123');
+                UPDATE x SET twice = '{"a": 1, "a": 2}' WHERE id = 11;
                 INSERT INTO x (id, s, d) VALUES (21, 'Total', 1.500)""".formatted(schema));
 
         apply("pg", schema + ".x", "[]", schema + ".copy");
-        assertThat(FileProject.summary(run(1))).isEqualTo("succeeded 7=7+0+0");
+        assertThat(FileProject.summary(run(1))).isEqualTo("succeeded 12=12+0+0");
         assertThat(postgres.run("SELECT copy::text FROM %s.copy ORDER BY id".formatted(schema)))
                 .isEqualTo(postgres.run("SELECT x::text FROM %s.x ORDER BY id".formatted(schema)));
         assertThat(documents())
@@ -60,7 +63,7 @@ class PulledValuesTest {
                 .endsWith("Total");
         assertThat(documents().getFirst().get("d")).hasToString("1.500");
 
-        postgres.run("INSERT INTO %s.x (id) VALUES (8)".formatted(schema));
+        postgres.run("INSERT INTO %s.x (id) VALUES (22)".formatted(schema));
         assertThat(FileProject.summary(run(2))).isEqualTo("succeeded 1=1+0+0");
     }
 

@@ -147,6 +147,14 @@ public final class CommonOptions {
             new Flag("", "Take empty text as text and NaN as a number, as a database means them."),
             null);
 
+    public static final FileOption<String[]> JSON_COLUMNS = new FileOption<>(
+            "jsonColumns",
+            String[].class,
+            spec -> spec.items().stream().map(Spec::text).toArray(String[]::new),
+            Effect.VALUES,
+            new Flag("COLUMN", "A column of JSON values, whose text is never read as JSON again. May be repeated."),
+            null);
+
     private CommonOptions() {}
 
     /** The phrases for a text file's encoding, and for its record path if it has one. */

@@ -18,6 +18,11 @@ public sealed interface ValueFormat {
     record Exact() implements ValueFormat {
         /** Stands among the formats of such a file's columns. No field has this name. */
         public static final String MARK = "[exact]";
+
+        /** Stands there too if the field holds JSON values, so that its text is a JSON string. */
+        public static String jsonMark(String field) {
+            return "[json]" + field;
+        }
     }
 
     /**

@@ -1,9 +1,7 @@
 package dev.sluice.runtime.source.database.sql;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.json.MalformedJsonException;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,17 +63,7 @@ public enum ValueKind {
 
     /** A document that no record could hold, such as one with a name twice, is kept as text. */
     private static String embedded(String document) {
-        try {
-            String start = document.stripLeading();
-            JsonNode value = start.startsWith("{") || start.startsWith("[")
-                    ? Json.parseDocument(document)
-                    : Json.parse(document);
-            return Json.depth(value) < Json.MAX_RECORD_DEPTH
-                    ? document.replace('\n', ' ').replace('\r', ' ')
-                    : quoted(document);
-        } catch (MalformedJsonException e) {
-            return quoted(document);
-        }
+        return Json.fitsInRecord(document) ? document.replace('\n', ' ').replace('\r', ' ') : quoted(document);
     }
 
     private static String quoted(String text) {
