@@ -31,7 +31,7 @@ public final class PostgresServer extends DatabaseServer {
 
     /** Gives the rows, with a bar between their values. */
     public String psql(String command) throws IOException, InterruptedException {
-        return run(List.of(program("psql"), "-XAt", "--command=" + command, url()));
+        return PeerPrograms.run(folder, List.of(program("psql"), "-XAt", "--command=" + command, url()));
     }
 
     /** So far, of the server's processes that are still running. */
