@@ -6,6 +6,7 @@ import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.Property;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
+import javafx.collections.ListChangeListener;
 import javafx.collections.ObservableList;
 import javafx.geometry.Insets;
 import javafx.scene.control.CheckBox;
@@ -53,12 +54,20 @@ public final class Inputs {
                 .toArray(VBox[]::new);
     }
 
-    /** A drop-down list. If the items are observable, it follows them. */
+    /** A drop-down list. If the items are observable, it follows them, and that never changes what is chosen. */
     public static <T> ComboBox<T> choice(List<T> items, Function<T, String> name, Property<T> chosen) {
-        var box = new ComboBox<T>(
-                items instanceof ObservableList<T> live ? live : FXCollections.observableArrayList(items));
+        var box = new ComboBox<T>(FXCollections.observableArrayList(items));
         box.setConverter(converter(name));
         box.valueProperty().bindBidirectional(chosen);
+        if (items instanceof ObservableList<T> live) {
+            // JavaFX keeps the selection by its index, which is another item's if the chosen one was not yet listed.
+            live.addListener((ListChangeListener<T>) _ -> {
+                box.valueProperty().unbindBidirectional(chosen);
+                Lists.update(box.getItems(), live, item -> item);
+                box.getSelectionModel().select(chosen.getValue());
+                box.valueProperty().bindBidirectional(chosen);
+            });
+        }
         return box;
     }
 

@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TextArea;
 import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,12 @@ class SourceWalkTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
     private final PipelineRef orders = project.pipeline("orders");
+
+    /** Its sources would go on failing in the runtime that other tests share. */
+    @AfterEach
+    void deactivate() {
+        runtime.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(orders, false, null));
+    }
 
     @Test
     void aFolderIsPickedSampledPulledAndShownWhenItFails(@TempDir Path home, @TempDir Path share) throws IOException {
