@@ -7,21 +7,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.file.PathUtils;
 
 /** The licences of the shipped libraries, read from the libraries themselves so that the list cannot fall behind. */
 final class Notices {
     /** Those that let a library be shipped, unchanged, beside code under the Apache License. */
     private static final Pattern SHIPPABLE = Pattern.compile(
             "Apache|\\bMIT\\b|BSD|Eclipse (Public|Distribution)|\\bE[PD]L\\b|SIL Open Font|Public Domain|CC0"
-                    + "|Go License|Bouncy Castle|Classpath Exception|GPLv2\\+CE",
+                    + "|Go License|Bouncy Castle|Classpath Exception|GPLv2\\+CE|LGPL-2\\.1",
             Pattern.CASE_INSENSITIVE);
 
     private static final Pattern LICENCE_FILE = Pattern.compile(
             "(.*/)?([\\w-]*(licen[cs]e|notice)[\\w-]*(\\.(txt|md|html))?|OFL\\.txt|about\\.html)",
             Pattern.CASE_INSENSITIVE);
+
+    /** That licence asks for a copy of its text, which the MariaDB driver's jar lacks. */
+    private static final String LGPL = "LGPL-2.1.txt";
 
     private Notices() {}
 
@@ -30,6 +35,7 @@ final class Notices {
         for (String own : List.of("LICENSE", "NOTICE")) {
             Files.copy(checkout.root().resolve(own), legal.resolve(own));
         }
+        PathUtils.copyFile(Objects.requireNonNull(Notices.class.getResource(LGPL)), legal.resolve(LGPL));
         var list = new StringBuilder("The libraries in this package. The licence files that a jar holds are copied"
                 + " to its folder under libraries/.\n");
         for (Path jar : checkout.libraries().stream()

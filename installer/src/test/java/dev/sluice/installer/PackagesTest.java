@@ -163,6 +163,7 @@ class PackagesTest {
 
     @Test
     void everyShippedJarHasItsLicence() throws IOException {
+        assertThat(installed.resolve("legal/LGPL-2.1.txt")).content().contains("GNU LESSER GENERAL PUBLIC LICENSE");
         String listed = Files.readString(installed.resolve("legal/libraries.txt"));
 
         assertThat(installed.resolve("lib/app/jars").toFile().list())
