@@ -9,6 +9,7 @@ import dev.sluice.runtime.platform.health.HealthMonitor;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
 import dev.sluice.runtime.platform.home.RuntimeLog;
+import dev.sluice.runtime.platform.mongo.AbandonedTransactions;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.queue.EmbeddedBroker;
 import dev.sluice.runtime.platform.queue.FileQueue;
@@ -140,6 +141,7 @@ public final class RuntimeServer implements AutoCloseable {
         // Before the migration, which may be long or break off, as the services already run with these.
         credentials.writeTo(home);
         Scheduler scheduler = open(new Scheduler());
+        new AbandonedTransactions(mongo).start(scheduler);
         // Some migration steps read raw files, so the object store must answer first.
         objects.createBuckets();
         Migrations.run(home, plan, vault, mongo, objects, scheduler, notices);

@@ -36,9 +36,9 @@ class PullTakeoverTest {
             Files.writeString(folder.resolve("last.csv"), FileProject.csv(0, 0));
 
             deployment.start("--roles", "worker", "--queues", "finance");
-            assertThat(api.cli("sources", "pull", "--pipeline", files.pipeline().toString(), "--wait")
-                            .exitCode())
-                    .isZero();
+            var pulled =
+                    api.cli("sources", "pull", "--pipeline", files.pipeline().toString(), "--wait");
+            assertThat(pulled.exitCode()).as("%s", pulled).isZero();
 
             assertThat(files.numbers())
                     .containsExactlyInAnyOrderElementsOf(

@@ -28,6 +28,9 @@ import org.bson.Document;
 
 /** Sluice's connection to MongoDB. A write that returns is in the journal. Thread-safe. */
 public final class Mongo implements AutoCloseable {
+    /** What Sluice's connections call themselves, also those to targets. */
+    public static final String APPLICATION_NAME = "sluice";
+
     private static final int FORMAT = HomeFormat.CURRENT;
     private static final String DATABASE = "sluice";
     private static final int CONNECT_TIMEOUT_SECONDS = 3;
@@ -55,7 +58,7 @@ public final class Mongo implements AutoCloseable {
     private Mongo(ConnectionString uri) {
         // The connection string overrides the timeouts, but not the write concern.
         MongoClientSettings settings = MongoClientSettings.builder()
-                .applicationName("sluice")
+                .applicationName(APPLICATION_NAME)
                 .applyToClusterSettings(
                         cluster -> cluster.serverSelectionTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS))
                 .applyToSocketSettings(socket -> socket.connectTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)

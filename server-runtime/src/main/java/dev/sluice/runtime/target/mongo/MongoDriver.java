@@ -18,6 +18,7 @@ import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.MongoKind.MongoConnector;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
@@ -131,7 +132,7 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
         ConnectionOptions connection = connector.connection();
         long connect = Math.min(CONNECT_SECONDS, connection.timeout().toSeconds());
         MongoClientSettings.Builder settings = MongoClientSettings.builder()
-                .applicationName("sluice")
+                .applicationName(Mongo.APPLICATION_NAME)
                 .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(connect, TimeUnit.SECONDS))
                 .applyToSocketSettings(socket -> socket.connectTimeout(connect, TimeUnit.SECONDS)
                         .readTimeout(connection.timeout().toSeconds(), TimeUnit.SECONDS))

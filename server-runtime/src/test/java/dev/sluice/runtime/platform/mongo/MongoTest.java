@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.mongodb.MongoTimeoutException;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.bson.Document;
@@ -47,6 +50,33 @@ class MongoTest {
                     .hasMessageContaining("No server.");
         }
         assertThat(tries).hasValue(1);
+    }
+
+    @Test
+    void theRuntimeRollsBackWhatAKilledProcessLeftOpenAndNothingElse() {
+        try (Mongo mongo = Mongo.open(uri, vault);
+                Mongo living = Mongo.open(uri, vault);
+                ClientSession slow = living.client().startSession()) {
+            MongoCollection<Document> things = mongo.database().getCollection("things");
+            things.insertMany(List.of(new Document("_id", "dead"), new Document("_id", "slow")));
+            slow.startTransaction();
+            living.database().getCollection("things").updateOne(slow, Filters.eq("slow"), Updates.set("by", "living"));
+            try (Mongo killed = Mongo.open(uri, vault)) {
+                ClientSession leftOpen = killed.client().startSession();
+                leftOpen.startTransaction();
+                killed.database()
+                        .getCollection("things")
+                        .updateOne(leftOpen, Filters.eq("dead"), Updates.set("lost", 1));
+            }
+
+            mongo.transaction(session -> things.updateOne(session, Filters.eq("dead"), Updates.set("by", "next")));
+            slow.commitTransaction();
+
+            assertThat(things.find())
+                    .containsExactlyInAnyOrder(
+                            new Document("_id", "dead").append("by", "next"),
+                            new Document("_id", "slow").append("by", "living"));
+        }
     }
 
     @Test

@@ -95,7 +95,10 @@ record UndoRoutes(
         Run run = runs.require(request.id());
         RunLoads.Undo undo = latest(run);
         LivePipeline pipeline = pipeline(run);
-        if (undo.view().targets().stream().noneMatch(part -> part.target().equals(request.target()))) {
+        // An undo that is under way lists only the targets that it has reached.
+        if (!reporter.of(run).targets().containsKey(request.target())
+                && undo.view().targets().stream()
+                        .noneMatch(part -> part.target().equals(request.target()))) {
             throw ApiException.notFound("The undo has no such target. See: sluice runs undo " + run.id() + " --kept");
         }
         List<LoadPlace> places = remover.places(pipeline.id(), undo.loads()).stream()
