@@ -51,6 +51,7 @@ class SensitiveValuesTest {
     private static final String CARD = "4929173058264417";
     private static final String OLD_CARD = "5105936271840552";
     private static final String NEW_CARD = "4929173058264410";
+    private static final String UNMASKED_CARD = "5105936271840560";
 
     private final TestRuntime runtime = SharedRuntime.get();
     private final TestOrganisation organisation = new TestOrganisation();
@@ -92,11 +93,11 @@ class SensitiveValuesTest {
         assertThat(payments.logs().values()).hasSize(8).noneMatch(log -> log.contains(CARD));
         assertDatabaseLacks(CARD);
         assertThat(runtime.printed()).doesNotContain(CARD);
-        try (Stream<Path> home = Files.walk(runtime.home().root())) {
-            List<Path> logsAndHistories = home.filter(Files::isRegularFile)
-                    .filter(file ->
-                            runtime.home().root().relativize(file).toString().matches("logs.*|.*temporal.*"))
-                    .toList();
+        // Not the whole home: a walk fails when MinIO or MongoDB deletes one of its temporary files meanwhile.
+        try (Stream<Path> logs = Files.walk(runtime.home().logs());
+                Stream<Path> histories = Files.walk(runtime.home().data().resolve("temporal"))) {
+            List<Path> logsAndHistories =
+                    Stream.concat(logs, histories).filter(Files::isRegularFile).toList();
             assertThat(logsAndHistories).anyMatch(file -> file.toString().contains("temporal.db"));
             for (Path file : logsAndHistories) {
                 assertThat(Files.readString(file, StandardCharsets.ISO_8859_1).contains(CARD))
@@ -151,8 +152,8 @@ class SensitiveValuesTest {
 
         assertThat(analystsView()).doesNotContain(OLD_CARD, "Total, 32100", "04/1987", "April 1987");
         assertSearchesDoNotFind(OLD_CARD);
-        files.load("at,pan,amount\nprepare,%s,2\n".formatted(NEW_CARD));
-        assertThat(payments.list(payments.open.withSearch(NEW_CARD))).hasSize(1);
+        files.load("at,pan,amount\nprepare,%s,2\n".formatted(UNMASKED_CARD));
+        assertThat(payments.list(payments.open.withSearch(UNMASKED_CARD))).hasSize(1);
     }
 
     @Test
@@ -320,8 +321,9 @@ class SensitiveValuesTest {
 
     /** An event stays in the inbox until just after its failure is open. */
     private void assertDatabaseLacks(String card) {
-        await().untilAsserted(() -> assertThat(database().lines().filter(document -> document.contains(card)))
-                .isEmpty());
+        await().atMost(FailingProject.SOON)
+                .untilAsserted(() -> assertThat(database().lines().filter(document -> document.contains(card)))
+                        .isEmpty());
     }
 
     /** All of Sluice's own database. Binary values are read as text too. */

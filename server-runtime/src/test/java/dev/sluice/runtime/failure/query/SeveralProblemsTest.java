@@ -16,6 +16,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -39,7 +40,9 @@ class SeveralProblemsTest {
         prices.fail(List.of("{\"close\": \"n/a\", \"day\": \"soon\"}", "{\"close\": \"n/a\"}"));
         prices.fail(List.of("{\"close\": \"n/a\", \"day\": \"soon\"}", "{\"day\": \"never\"}"));
         List<Failure> all = prices.list(prices.open);
-        List<Cause> causes = prices.causes(prices.open);
+        // Without an end, the bars of a trend move on with each full hour.
+        Selection untilNow = prices.open.withTime(null, Instant.now());
+        List<Cause> causes = prices.causes(untilNow);
         Selection ofDay = prices.open.withCause(causes.stream()
                 .filter(cause -> cause.field().equals("day"))
                 .findFirst()
@@ -83,7 +86,7 @@ class SeveralProblemsTest {
 
         runtime.cli("failures", "reindex");
         assertThat(prices.counts()).isEqualTo(new Counts(4, 0, 0, 0));
-        assertThat(prices.causes(prices.open)).isEqualTo(causes);
+        assertThat(prices.causes(untilNow)).isEqualTo(causes);
 
         prices.atRest(prices.start(prices.open, ZERO_FOR_NA, null));
         assertThat(prices.counts()).isEqualTo(new Counts(3, 0, 1, 0));

@@ -45,20 +45,20 @@ class SavedRepairsTest {
     @Test
     void aRepairThatMends31RowsLeavesThe976GoodOnesAloneOrIsRefused() throws IOException {
         project.define(SCHEMA);
-        String csv = "ounces,note,pin\n" + "12,plain,4711\n".repeat(965) + "12,1 can,4711\n".repeat(11)
-                + "24 oz.,1 can,4711\n".repeat(31);
+        String csv = "ounces,note,pin\n" + "12,plain,4711093826\n".repeat(965) + "12,1 can,4711093826\n".repeat(11)
+                + "24 oz.,1 can,4711093826\n".repeat(31);
         assertThat(files.load(csv).failed()).isEqualTo(31);
 
         // The schema has no rule for note, so nothing can limit a step on it.
         String greedy = write(TAKE_OUNCES.replace("ounces", "note").replace(" oz", " can"));
         Cli refused = project.cli("save-repair", greedy);
-        assertThat(refused.exitCode()).isOne();
+        assertThat(refused.exitCode()).as("%s", refused).isOne();
         assertThat(refused.err())
                 .contains("Of 976 recent good records, the repair would fail 965 and change 11.", "--force");
         assertThat(refused.out()).contains("fails: note is \"plain\"", "note: \"1 can\"");
         assertThat(project.cli("save-repair", greedy, "--json").out())
                 .contains("\"failed\":965")
-                .doesNotContain("4711");
+                .doesNotContain("4711093826");
 
         Cli saved = project.cli("save-repair", write(TAKE_OUNCES));
         assertThat(saved.out()).contains("version 3");

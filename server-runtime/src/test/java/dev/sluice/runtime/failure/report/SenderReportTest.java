@@ -53,9 +53,10 @@ class SenderReportTest {
         project.define(
                 "schema: {fields: [{name: order_id, type: string}, {name: price, type: decimal, aliases: [Preis]},"
                         + " {name: day, type: date, required: true}, {name: note, type: string}, {name: pin, type: string, sensitive: true}]}");
-        RunApi.Receipt run = files.load("Order ID;Preis;day;note;pin\n" + "1;1.234,50;25.03.2026;ok;4711\n".repeat(20)
-                + "007;viel;bald;=1+1;4711\n" + "12345678901234567890;2,5;; <a_x0041_> ;4711\n"
-                + "9;1,5;25.03.2026;a;b;4711\n");
+        RunApi.Receipt run =
+                files.load("Order ID;Preis;day;note;pin\n" + "1;1.234,50;25.03.2026;ok;4711093826\n".repeat(20)
+                        + "007;viel;bald;=1+1;4711093826\n" + "12345678901234567890;2,5;; <a_x0041_> ;4711093826\n"
+                        + "9;1,5;25.03.2026;a;b;4711093826\n");
 
         byte[] report = report(run, ReportApi.Format.XLSX);
 
@@ -81,7 +82,7 @@ class SenderReportTest {
                         run.name(), "22", "Preis is not a number\nday is not a date", "007", "viel", "bald", "=1+1");
         assertThat(rows.get(2)).contains("23", "day is empty, and must be filled in", "12345678901234567890");
         assertThat(rows.get(3)).contains("24");
-        assertThat(sheets.toString()).doesNotContain("4711", "schema");
+        assertThat(sheets.toString()).doesNotContain("4711093826", "schema");
 
         // As a spreadsheet saves a real number and a real date, and text.
         byte[] corrected = edit(report, sheet -> {
@@ -94,7 +95,7 @@ class SenderReportTest {
                     .replace("<c r=\"G3\" s=\"3\"/>", "<c r=\"G3\" t=\"inlineStr\"><is><t>04.03.2026</t></is></c>")
                     .replace(
                             ">[sensitive value hidden]</t></is></c></row></sheetData>",
-                            ">9;1,5;25.03.2026;a;4711</t></is></c></row></sheetData>");
+                            ">9;1,5;25.03.2026;a;4711093826</t></is></c></row></sheetData>");
         });
         ingest("report.xlsx", corrected);
 
@@ -107,9 +108,9 @@ class SenderReportTest {
                                         : row.get(field).toString())
                                 .collect(Collectors.joining("|"))))
                 .containsExactlyInAnyOrder(
-                        "007|1.234|2026-04-03|=1+1|4711",
-                        "12345678901234567890|2.5|2026-03-04| <a_x0041_> |4711",
-                        "9|1.5|2026-03-25|a|4711");
+                        "007|1.234|2026-04-03|=1+1|4711093826",
+                        "12345678901234567890|2.5|2026-03-04| <a_x0041_> |4711093826",
+                        "9|1.5|2026-03-25|a|4711093826");
     }
 
     @Test

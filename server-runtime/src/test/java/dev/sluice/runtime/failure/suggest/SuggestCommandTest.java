@@ -9,6 +9,7 @@ import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
@@ -70,7 +71,8 @@ class SuggestCommandTest {
                 Files.writeString(folder.resolve("fix.json"), repair.toString()).toString();
         project.cli("replay", "--all", "--repair", fix, "--wait");
         assertThat(project.counts().open()).isEqualTo(1);
-        assertThat(project.cli("save-repair", fix).exitCode()).isZero();
+        Cli saved = project.cli("save-repair", fix);
+        assertThat(saved.exitCode()).as("%s", saved).isZero();
         assertThat(files.load(csv.replace("4711 secret", "2").replace("16 ounces,6%", "12,0.05"))
                         .status())
                 .isEqualTo(RunApi.Status.SUCCEEDED);
