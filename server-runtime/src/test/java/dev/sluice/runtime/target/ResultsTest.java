@@ -44,9 +44,8 @@ class ResultsTest {
 
         JsonNode receipt = runtime.cli("ingest", file.toString(), "--pipeline", pipeline.toString(), "--wait", "--json")
                 .json();
-        assertThat(runtime.cli("runs", "again", receipt.path("runId").asText(), "--wait")
-                        .exitCode())
-                .isZero();
+        var again = runtime.cli("runs", "again", receipt.path("runId").asText(), "--wait");
+        assertThat(again.exitCode()).as("%s", again).isZero();
 
         assertThat(runtime.api()
                         .call(ResultApi.LATEST, new ResultApi.Latest(pipeline, null))

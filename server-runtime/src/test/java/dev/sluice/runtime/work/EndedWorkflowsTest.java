@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -34,6 +35,10 @@ class EndedWorkflowsTest {
     private final CompletableFuture<Void> heldUp = new CompletableFuture<>();
     private final CompletableFuture<Void> released = new CompletableFuture<>();
     private volatile BooleanSupplier restarted = () -> false;
+
+    /** It stays open to the end, because the target may still be asking it when the test has seen the new workflow. */
+    @AutoClose
+    private final Temporal temporal = new Temporal(runtime.credentials().temporalAddress(), "default");
 
     enum Ending {
         TERMINATE,
@@ -127,23 +132,21 @@ class EndedWorkflowsTest {
     /** Ends the workflow once the target holds it up, and waits until Sluice has started another under its id. */
     private void end(Ending ending, Supplier<String> workflowId) {
         await().atMost(SOON).until(heldUp::isDone);
-        try (var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {
-            String id = workflowId.get();
-            Supplier<String> execution = () -> temporal.client()
-                    .newUntypedWorkflowStub(id)
-                    .describe()
-                    .getExecution()
-                    .getRunId();
-            String first = execution.get();
-            WorkflowStub workflow = temporal.client().newUntypedWorkflowStub(id);
-            switch (ending) {
-                case TERMINATE -> workflow.terminate("A test");
-                case CANCEL -> workflow.cancel();
-            }
-            restarted = () -> !execution.get().equals(first);
-            await().atMost(SOON).until(restarted::getAsBoolean);
-            restarted = () -> true;
+        String id = workflowId.get();
+        Supplier<String> execution = () -> temporal.client()
+                .newUntypedWorkflowStub(id)
+                .describe()
+                .getExecution()
+                .getRunId();
+        String first = execution.get();
+        restarted = () -> !execution.get().equals(first);
+        WorkflowStub workflow = temporal.client().newUntypedWorkflowStub(id);
+        switch (ending) {
+            case TERMINATE -> workflow.terminate("A test");
+            case CANCEL -> workflow.cancel();
         }
+        await().atMost(SOON).until(restarted::getAsBoolean);
+        restarted = () -> true;
     }
 
     private String pipelineId(FailingProject project) {

@@ -12,6 +12,7 @@ import java.net.http.HttpClient;
 import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
@@ -28,7 +29,7 @@ public final class HttpDriver implements TargetDriver<HttpConnector, HttpTarget>
 
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, HttpConnector connector, HttpTarget target) {
-        return new HttpWriter(endpoint(name, connector), target.oneByOne());
+        return new HttpWriter(endpoint(name, connector), target.oneByOne(), new Random());
     }
 
     public HttpEndpoint endpoint(String name, HttpConnector connector) {

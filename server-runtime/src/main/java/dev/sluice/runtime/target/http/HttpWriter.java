@@ -17,13 +17,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 
 /**
  * Splits a batch into requests, and halves a rejected request until the records at fault are found. An answer such as 404
  * or 500 may be about a record or about the endpoint. After two in a row, single records are sent to tell which.
  */
-record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWriter {
+record HttpWriter(HttpEndpoint endpoint, boolean oneByOne, RandomGenerator random) implements TargetWriter {
     private static final int MAX_RECORDS = 500;
     private static final int MAX_BYTES = 1_000_000;
     private static final int KEY_DIGEST_LENGTH = 16;
@@ -79,13 +79,9 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
     }
 
     /** Takes the next record, or later the last or a random one, so that a run of bad records is not taken for an outage. */
-    private static List<Item> takeOne(List<List<Item>> requests, int unclear) {
+    private List<Item> takeOne(List<List<Item>> requests, int unclear) {
         int count = requests.stream().mapToInt(List::size).sum();
-        int position = unclear < OUT_OF_ORDER
-                ? 0
-                : unclear == OUT_OF_ORDER
-                        ? count - 1
-                        : ThreadLocalRandom.current().nextInt(count);
+        int position = unclear < OUT_OF_ORDER ? 0 : unclear == OUT_OF_ORDER ? count - 1 : random.nextInt(count);
         int request = 0;
         while (position >= requests.get(request).size()) {
             position -= requests.get(request++).size();

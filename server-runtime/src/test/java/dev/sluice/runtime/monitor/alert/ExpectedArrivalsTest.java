@@ -76,8 +76,8 @@ class ExpectedArrivalsTest {
         assertThat(loadAt(1, "03:00", csv(4, 5, _ -> true)).status()).isEqualTo(Status.PARTIAL);
         assertThat(loadAt(1, "03:30", "a,b\n1,2\n").status()).isEqualTo(Status.HELD);
         Receipt undone = loadAt(1, "04:00", csv(6, 7));
-        assertThat(runtime.cli("runs", "undo", undone.runId(), "--wait").exitCode())
-                .isZero();
+        var undo = runtime.cli("runs", "undo", undone.runId(), "--wait");
+        assertThat(undo.exitCode()).as("%s", undo).isZero();
         String report =
                 runtime.cli("runs", "report", first.runId(), "--format", "csv").out();
         assertThat(loadAt(1, "04:30", report.replace("n/a", "1.5")).delivered()).isOne();

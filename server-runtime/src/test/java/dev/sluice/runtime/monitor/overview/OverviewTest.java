@@ -17,6 +17,7 @@ import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
@@ -25,6 +26,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -90,7 +92,9 @@ class OverviewTest {
     @Test
     void anOutageShowsWhileItsEventWaitsAndItsRetriesCountNothing() throws Exception {
         assertThat(watched.connector("desk").health()).isEqualTo(Health.UNUSED);
-        project.sink.answer(503);
+        // The fourth try waits for its answer, so that the event cannot fail for the outage while it is looked at.
+        var fourth = new CompletableFuture<HttpSink.Answer>();
+        project.sink.answer(_ -> project.sink.requests().size() < 3 ? HttpSink.Answer.of(503) : fourth.join());
         String id = project.send(records(1, "1"), "Idempotency-Key", "once").getFirst();
 
         await().atMost(SOON).until(() -> project.sink.requests().size() >= 3);
@@ -108,7 +112,7 @@ class OverviewTest {
         assertThat(waiting.state()).isEqualTo(State.WAITING);
         assertThat(waiting.workflowId()).startsWith("events-");
 
-        project.sink.answer(200);
+        fourth.complete(HttpSink.Answer.of(200));
         await().atMost(SOON).until(() -> watched.figures().backlog().events() == 0);
         project.send(records(1, "1"), "Idempotency-Key", "once");
         await().atMost(SOON).until(() -> watched.figures().backlog().events() == 0);

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntPredicate;
@@ -165,7 +166,7 @@ class HttpWriterTest {
             var shortTimeout = new HttpConnector(
                     URI.create(sink.url()), Map.of(), new ConnectionOptions(Duration.ofMillis(200), List.of()));
             List<DeliveryFailure> failures =
-                    new HttpWriter(driver.endpoint("alerts", shortTimeout), false).deliver(numbered(1));
+                    new HttpWriter(driver.endpoint("alerts", shortTimeout), false, new Random(1)).deliver(numbered(1));
 
             assertThat(failures.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
             assertThat(failures.getFirst().problem().message()).isEqualTo("alerts did not answer in time");
@@ -200,7 +201,7 @@ class HttpWriterTest {
     }
 
     private TargetWriter open(boolean oneByOne) {
-        return new HttpWriter(driver.endpoint("alerts", connector()), oneByOne);
+        return new HttpWriter(driver.endpoint("alerts", connector()), oneByOne, new Random(1));
     }
 
     private HttpConnector connector() {

@@ -178,7 +178,7 @@ class MongoDatesTest {
                                 .toList()))
                         .isEmpty();
             } while (!conversion.isDone());
-            assertThat(conversion.get().exitCode()).isZero();
+            assertThat(conversion.get()).matches(command -> command.exitCode() == 0);
         }
 
         assertThat(values("at")).hasSize(keyed ? 2500 : 2500 + sent).hasOnlyElementsOfType(Date.class);
@@ -189,7 +189,7 @@ class MongoDatesTest {
         apply("at", "");
         stored.insertOne(new Document("at", NINE));
         CollectionDates before = CollectionDates.findOrCreate(database, "rows", own());
-        assertThat(convert().exitCode()).isZero();
+        assertThat(convert()).matches(command -> command.exitCode() == 0);
         new MongoBatch(writer(false), before, EffectListener.NONE).write(List.of(at(1, NINE)));
         assertThat(before.refresh()).isTrue();
 
@@ -210,7 +210,7 @@ class MongoDatesTest {
 
         database.runCommand(new Document("collMod", "rows").append("validator", new Document()));
 
-        assertThat(convert().exitCode()).isZero();
+        assertThat(convert()).matches(command -> command.exitCode() == 0);
         assertThat(values("at")).containsExactly(date(NINE));
     }
 

@@ -45,7 +45,7 @@ class MongoTargetTest extends TargetContract {
     private String connector(String user, String password) {
         return """
                 {"type": "mongodb", "uri": "mongodb://127.0.0.1:%d/?directConnection=true", "database": "%s",
-                 "user": "%s", "password": "%s", "timeoutSeconds": 3}""".formatted(proxy.port(), database.getName(), user, password);
+                 "user": "%s", "password": "%s"}""".formatted(proxy.port(), database.getName(), user, password);
     }
 
     @Override
