@@ -31,13 +31,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Logs failures in three steps: reserve the keys in the index, put the objects, open the failures. A batch that is
@@ -50,8 +52,6 @@ public record IndexingRecorder(
         FailureRetention retention,
         CorrectionStore corrections)
         implements FailureRecorder {
-
-    private static final Logger LOG = LoggerFactory.getLogger(IndexingRecorder.class);
 
     /** Parts of a batch overlap, so that the bucket and the index are busy at the same time. */
     private static final int PARTS_AT_ONCE = 4;
@@ -105,13 +105,26 @@ public record IndexingRecorder(
     public void record(Attempt attempt, List<MessageResult> batch) {
         List<MessageResult> changed =
                 batch.stream().filter(MessageResult::isRecorded).toList();
-        changed.stream()
-                .gather(Gatherers.windowFixed(FailureIndexWriter.BATCH))
-                .gather(Gatherers.mapConcurrent(PARTS_AT_ONCE, part -> {
-                    record(attempt, part, List.of(), (_, _) -> true);
-                    return part.size();
-                }))
-                .forEach(count -> LOG.debug("Recorded the outcomes of {} messages", count));
+        // Not Gatherers.mapConcurrent, which ignores an interrupt. A cancelled run would log all of its batches first.
+        try (var threads =
+                Executors.newFixedThreadPool(PARTS_AT_ONCE, Thread.ofVirtual().factory())) {
+            List<Future<?>> parts = changed.stream()
+                    .gather(Gatherers.windowFixed(FailureIndexWriter.BATCH))
+                    .<Future<?>>map(part -> threads.submit(() -> record(attempt, part, List.of(), (_, _) -> true)))
+                    .toList();
+            try {
+                for (Future<?> part : parts) {
+                    part.get();
+                }
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e.getCause());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("The logging of failures was interrupted.");
+            } finally {
+                threads.shutdownNow();
+            }
+        }
     }
 
     /** {@code alongside} runs in the last transaction, and gets the records of the batch and of {@code others}. */

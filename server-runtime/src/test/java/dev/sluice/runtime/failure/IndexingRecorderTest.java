@@ -24,6 +24,7 @@ import dev.sluice.runtime.work.MessageResult;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -61,6 +62,21 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
         assertThat(keys()).hasSize(28);
         assertThat(failures()).extracting(failure -> failure.log().key()).hasSameElementsAs(keys());
         assertThat(counts()).isEqualTo(new Counts(28, 0, 0, 0));
+    }
+
+    @Test
+    void anInterruptEndsTheLoggingOfALargeBatch() {
+        List<MessageResult> batch =
+                IntStream.range(0, 2100).mapToObj(n -> failed("m" + n, "a")).toList();
+
+        Thread.currentThread().interrupt();
+        try {
+            assertThatThrownBy(() -> recorder.record(attempt("1"), batch)).isInstanceOf(CancellationException.class);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+
+        assertThat(failures()).hasSizeLessThan(batch.size());
     }
 
     @Test

@@ -23,6 +23,7 @@ import dev.sluice.runtime.platform.secret.Vault;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.bson.Document;
 
@@ -117,18 +118,28 @@ public final class Mongo implements AutoCloseable {
     public <T> T transaction(Function<ClientSession, T> work) {
 
         long deadline = System.nanoTime() + TRANSACTION_RETRY_TIME.toNanos();
+        var interrupted = new AtomicBoolean();
         try (ClientSession session = client.startSession()) {
             return session.withTransaction(() -> {
                 try {
                     return work.apply(session);
-                } catch (MongoException e) {
+                } catch (RuntimeException e) {
+                    // An interrupted thread could not roll back, and the documents would stay locked.
+                    interrupted.set(Thread.interrupted());
                     // By default the driver retries for two minutes while the server is down.
-                    if (e instanceof MongoTimeoutException || System.nanoTime() - deadline > 0) {
-                        e.removeLabel(MongoException.TRANSIENT_TRANSACTION_ERROR_LABEL);
+                    if (e instanceof MongoException failure
+                            && (interrupted.get()
+                                    || e instanceof MongoTimeoutException
+                                    || System.nanoTime() - deadline > 0)) {
+                        failure.removeLabel(MongoException.TRANSIENT_TRANSACTION_ERROR_LABEL);
                     }
                     throw e;
                 }
             });
+        } finally {
+            if (interrupted.get()) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,32 @@ class MongoTest {
                     .containsExactlyInAnyOrder(
                             new Document("_id", "dead").append("by", "next"),
                             new Document("_id", "slow").append("by", "living"));
+        }
+    }
+
+    @Test
+    void anInterruptedTransactionUnlocksItsDocuments() {
+        try (Mongo mongo = Mongo.open(uri, vault)) {
+            MongoCollection<Document> things = mongo.database().getCollection("things");
+            things.insertOne(new Document("_id", "one"));
+            try {
+                assertThatThrownBy(() -> mongo.transaction(session -> {
+                            things.updateOne(session, Filters.eq("one"), Updates.set("lost", 1));
+                            Thread.currentThread().interrupt();
+                            throw new CancellationException();
+                        }))
+                        .isInstanceOf(CancellationException.class);
+            } finally {
+                assertThat(Thread.interrupted()).isTrue();
+            }
+
+            // Without Mongo.transaction, a conflict is not tried again.
+            try (ClientSession next = mongo.client().startSession()) {
+                next.startTransaction();
+                things.updateOne(next, Filters.eq("one"), Updates.set("by", "next"));
+                next.commitTransaction();
+            }
+            assertThat(things.find()).containsExactly(new Document("_id", "one").append("by", "next"));
         }
     }
 
