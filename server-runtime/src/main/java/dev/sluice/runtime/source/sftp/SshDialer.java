@@ -31,6 +31,7 @@ import org.apache.sshd.common.SshException;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.digest.BuiltinDigests;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
+import org.apache.sshd.common.session.helpers.TimeoutIndicator.TimeoutStatus;
 import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.common.signature.Signature;
 import org.apache.sshd.core.CoreModuleProperties;
@@ -151,6 +152,10 @@ final class SshDialer implements AutoCloseable {
             }
             session.close(true);
             if (key == null && shown.isEmpty()) {
+                // The session's own timer runs out at about the same moment as the wait for the key.
+                if (session.getTimeoutStatus().getStatus() == TimeoutStatus.IdleTimeout) {
+                    throw new SocketTimeoutException();
+                }
                 throw new PullException(address() + " ended the connection before it showed a host key. Check that it"
                         + " is an SFTP server with current ciphers, and that it admits this machine.");
             }
