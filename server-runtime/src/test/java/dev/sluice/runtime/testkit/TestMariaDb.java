@@ -18,7 +18,7 @@ public final class TestMariaDb implements AutoCloseable {
     public static final String PASSWORD = "maria-s3cret-planted";
 
     private final ServerProcess server = new ServerProcess("mariadb");
-    private final int port = server.freePort();
+    private final int port;
     private final List<String> options;
 
     private static final class Shared {
@@ -34,6 +34,8 @@ public final class TestMariaDb implements AutoCloseable {
                 CREATE DATABASE IF NOT EXISTS test;
                 """.formatted(USER, PASSWORD));
         TestPrograms.run(server.folder(), command("mariadb-install-db", List.of("--skip-test-db")));
+        // Chosen last, so that nothing takes it while the data folder is made.
+        port = server.freePort();
         start();
     }
 

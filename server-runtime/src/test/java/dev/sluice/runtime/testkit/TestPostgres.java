@@ -1,10 +1,9 @@
 package dev.sluice.runtime.testkit;
 
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.service.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -75,10 +74,6 @@ public final class TestPostgres {
             Path programs = programs();
             String data = folder.resolve("data").toString();
             Path password = Files.writeString(folder.resolve("password"), PASSWORD);
-            int port;
-            try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-                port = free.getLocalPort();
-            }
             TestPrograms.run(
                     folder,
                     unprivileged(
@@ -100,6 +95,8 @@ public final class TestPostgres {
                         folder, unprivileged(programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate"));
                 PrivateFiles.deleteFolder(folder);
             }));
+            // Chosen last, so that nothing takes it while the data folder is made.
+            int port = Ports.anyFree(Ports.LOOPBACK, _ -> false);
             TestPrograms.run(
                     folder,
                     unprivileged(

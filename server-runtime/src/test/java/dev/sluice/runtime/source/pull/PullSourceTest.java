@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.assertj.core.api.AbstractIntegerAssert;
 import org.bson.conversions.Bson;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,7 @@ class PullSourceTest extends SourceContract {
                 runtime.api(),
                 pipeline,
                 definition -> definition.set("sources", Json.read(share(folder, "0s"), JsonNode.class)));
-        assertThat(pull().exitCode()).isIn(0, 3);
+        assertThatExitOf(pull()).isIn(0, 3);
     }
 
     @Test
@@ -93,14 +94,14 @@ class PullSourceTest extends SourceContract {
 
         Files.copy(folder.resolve("x.march.pipeline.csv"), folder.resolve("copy.csv"));
         Cli held = pull();
-        assertThat(held.exitCode()).isEqualTo(3);
+        assertThatExitOf(held).isEqualTo(3);
         assertThat(held.json().path("hold").asText()).isEqualTo("duplicate");
-        assertThat(pull().exitCode()).as("the run is still held").isEqualTo(3);
+        // The run is still held.
+        assertThatExitOf(pull()).isEqualTo(3);
 
         assertThat(runtime.cli("runs", "again", march.runId(), "--wait").out()).contains("from the source share");
         assertThat(project.numbers()).containsExactlyInAnyOrder(1, 3);
-        assertThat(runtime.cli("runs", "undo", march.runId(), "--wait").exitCode())
-                .isZero();
+        assertThatExitOf(runtime.cli("runs", "undo", march.runId(), "--wait")).isZero();
         assertThat(project.numbers()).isEmpty();
         assertThat(runtime.cli("runs", "unclaimed", project.folder(), "--json").out())
                 .isEmpty();
@@ -123,7 +124,7 @@ class PullSourceTest extends SourceContract {
         Path missing = folder.resolve("missing");
         watch(missing, "0s");
         Cli failed = pull();
-        assertThat(failed.exitCode()).isEqualTo(1);
+        assertThatExitOf(failed).isEqualTo(1);
         assertThat(failed.err()).contains("The source share", "missing");
         var overview = new PipelineOverview(runtime, pipeline);
         assertThat(overview.figures().failingSources())
@@ -203,7 +204,7 @@ class PullSourceTest extends SourceContract {
                 .define(FileProject.LENIENT + """
                         , "sources": {"shop": {"connector": "shop", "table": "%s", "cursor": "n", %s}}
                         """.formatted(table, RARELY));
-        assertThat(pull().exitCode()).isZero();
+        assertThatExitOf(pull()).isZero();
         assertThat(cursor().out().strip()).isEqualTo("3");
         assertThat(runtime.api()
                         .call(ConnectorApi.TEST, new ConnectorApi.Trial(pipeline.project(), "shop", null))
@@ -211,11 +212,12 @@ class PullSourceTest extends SourceContract {
                 .allMatch(finding -> finding.level() == Finding.Level.GOOD)
                 .anyMatch(finding -> finding.message().contains("prices"));
 
-        assertThat(cursor("--clear").exitCode()).isZero();
-        assertThat(pull().exitCode()).as("the same content is no duplicate").isZero();
+        assertThatExitOf(cursor("--clear")).isZero();
+        // The same content is no duplicate.
+        assertThatExitOf(pull()).isZero();
         assertThat(cursor("--set", "yesterday").err()).contains("Write a number, a date or a time");
-        assertThat(cursor("--set", "3").exitCode()).isZero();
-        assertThat(pull().exitCode()).isZero();
+        assertThatExitOf(cursor("--set", "3")).isZero();
+        assertThatExitOf(pull()).isZero();
 
         assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 3, 1, 2, 3, 3);
     }
@@ -236,6 +238,10 @@ class PullSourceTest extends SourceContract {
         api.call(
                 CatalogApi.SAVE_PIPELINE,
                 new CatalogApi.NewVersion(ref, current.summary().version(), current.definition(), null));
+    }
+
+    private static AbstractIntegerAssert<?> assertThatExitOf(Cli command) {
+        return assertThat(command.exitCode()).as("%s", command);
     }
 
     private Cli pull() {
