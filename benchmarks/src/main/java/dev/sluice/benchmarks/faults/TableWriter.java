@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Inserts rows into a table over several connections. Their cursor is a time in whole seconds, so many transactions share
@@ -96,10 +97,16 @@ final class TableWriter extends SourceWriter {
             written.addAll(uids);
             uids.forEach(unanswered::remove);
         } catch (SQLException e) {
-            // These classes of error say that the connection is lost, and that the server is starting.
-            if (!String.valueOf(e.getSQLState()).matches("(08|57).*")) {
+            if (!isOutage(e)) {
                 throw e;
             }
         }
+    }
+
+    /** The connection is lost, or the server is starting. For a batch, MariaDB's driver says so only in a cause. */
+    private static boolean isOutage(SQLException error) {
+        return ExceptionUtils.stream(error)
+                .anyMatch(cause -> cause instanceof SQLException sql
+                        && String.valueOf(sql.getSQLState()).matches("(08|57).*"));
     }
 }
