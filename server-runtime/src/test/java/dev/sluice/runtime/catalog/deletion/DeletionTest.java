@@ -25,6 +25,7 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.SmtpKind.Tls;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.target.smtp.LoopbackMailServer;
+import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
@@ -45,6 +46,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.awaitility.core.ThrowingRunnable;
 import org.bson.Document;
 import org.bson.conversions.Bson;
@@ -245,7 +247,7 @@ class DeletionTest {
 
     @Test
     void anEventThatWaitsForADeadTargetIsGivenUp() {
-        try (HttpSink sink = deadTarget()) {
+        try (HttpSink sink = targetThatFallsSilent()) {
             sender.send(files.code(), "{\"n\": 7}").messageId();
             eventually(() -> assertThat(sink.requests()).isNotEmpty());
             String batchId = collection("inboxClaims")
@@ -272,7 +274,7 @@ class DeletionTest {
 
     @Test
     void aRunThatOutlastsTheDeletionsWaitIsTerminated() {
-        try (HttpSink sink = deadTarget()) {
+        try (HttpSink sink = targetThatFallsSilent()) {
             Receipt run = startRunInto(sink);
 
             // The note that a deletion leaves for the cleanup when it has given up waiting.
@@ -349,7 +351,7 @@ class DeletionTest {
                                       "share": {"connector": "local-folder", "path": "%s", "stillFor": "0s", "every": "99h"}},
                         "alerts": {"expect": {"schedule": "0 0 29 2 *"}, "reports": {"connector": "post"}}
                         """.formatted(table, folder));
-            runtime.cli("sources", "pull", "--pipeline", pipeline.toString(), "--wait");
+            Cli pull = runtime.cli("sources", "pull", "--pipeline", pipeline.toString(), "--wait");
             Bson ofPipeline = Filters.or(Filters.eq(pipelineId), Filters.eq("pipelineId", pipelineId));
             List<String> keys = collection("sourceStates")
                     .distinct("key", ofPipeline, String.class)
@@ -363,7 +365,9 @@ class DeletionTest {
                     "pulledRows",
                     "expectedArrivals",
                     "reportMails");
-            eventually(() -> assertThat(names).allMatch(name -> collection(name).countDocuments(theirs) > 0));
+            eventually(() -> assertThat(names)
+                    .as("after %s", pull)
+                    .allMatch(name -> collection(name).countDocuments(theirs) > 0));
 
             deleteOrganisation();
 
@@ -387,6 +391,18 @@ class DeletionTest {
         var sink = new HttpSink();
         sink.answer(503);
         files.deliverTo(sink).define(FileProject.TYPED);
+        return sink;
+    }
+
+    /** Leaves the second try unanswered, so the shared runtime's short outage timeout cannot end the work before the cleanup does. */
+    private HttpSink targetThatFallsSilent() {
+        HttpSink sink = deadTarget();
+        sink.answer(_ -> {
+            if (!sink.requests().isEmpty()) {
+                LockSupport.parkNanos(FileProject.TIMEOUT.toNanos());
+            }
+            return HttpSink.Answer.of(503);
+        });
         return sink;
     }
 

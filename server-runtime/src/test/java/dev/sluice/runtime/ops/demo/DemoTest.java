@@ -47,7 +47,8 @@ class DemoTest {
             assertThat(pull.exitCode()).as("%s", pull).isZero();
             assertThat(data.getCollection("fx_rates").countDocuments(Filters.gte("date", LocalDate.of(2026, 1, 1))))
                     .isEqualTo(64 * 4);
-            assertThat(runtime.cli("doctor").exitCode()).isZero();
+            Cli doctor = runtime.cli("doctor");
+            assertThat(doctor.exitCode()).as("%s", doctor).isZero();
         }
     }
 

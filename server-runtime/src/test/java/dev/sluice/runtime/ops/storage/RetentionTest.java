@@ -82,20 +82,19 @@ class RetentionTest {
         putPair("pair", csv(3, 4));
         putBulk("bulk", csv(5, 6));
         Receipt undone = load(files, "undone", csv(11, 12, n -> n == 12));
-        assertThat(runtime.cli("runs", "undo", undone.runId(), "--wait").exitCode())
-                .isZero();
+        Cli undo = runtime.cli("runs", "undo", undone.runId(), "--wait");
+        assertThat(undo.exitCode()).as("%s", undo).isZero();
         Path better = Files.writeString(runtime.home().root().resolve("better.csv"), csv(13, 14));
         String replaced = load(files, "replaced", csv(13, 14, n -> n == 14)).runId();
-        assertThat(runtime.cli(
-                                "ingest",
-                                better.toString(),
-                                "--pipeline",
-                                files.pipeline().toString(),
-                                "--replaces",
-                                replaced,
-                                "--wait")
-                        .exitCode())
-                .isZero();
+        Cli ingest = runtime.cli(
+                "ingest",
+                better.toString(),
+                "--pipeline",
+                files.pipeline().toString(),
+                "--replaces",
+                replaced,
+                "--wait");
+        assertThat(ingest.exitCode()).as("%s", ingest).isZero();
         // The upload has the real time, so its file is too new to go.
         stays.add(files.folder() + files.code() + ".better.pipeline.csv");
         collection("uploads").deleteMany(new Document());
@@ -222,8 +221,9 @@ class RetentionTest {
 
     @Test
     void abandonedAndLongFinishedUploadsAreForgottenAndASlowOneIsNot() {
-        assertThat(collection("uploads").distinct("_id", String.class))
-                .containsExactlyInAnyOrder(uploads.get(1), uploads.get(3));
+        await().atMost(FileProject.TIMEOUT)
+                .untilAsserted(() -> assertThat(collection("uploads").distinct("_id", String.class))
+                        .containsExactlyInAnyOrder(uploads.get(1), uploads.get(3)));
         assertThatThrownBy(() -> store.asyncClient()
                         .listParts(ListPartsArgs.builder()
                                 .bucket(bucket.name())
