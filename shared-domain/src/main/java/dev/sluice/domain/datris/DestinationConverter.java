@@ -33,7 +33,14 @@ record DestinationConverter(String code, Columns columns, ImportedConnectors con
     private static final int LONGEST_TIMEOUT_SECONDS = 3600;
 
     /** A target, with the steps that only its records take. */
-    record Destination(String id, ObjectNode target, List<ObjectNode> steps) {}
+    record Destination(String id, ObjectNode target, List<ObjectNode> steps) {
+        /** Whether it has no keys, and is where Datris has written. A built-in connector leads to a new place. */
+        boolean mayDoubleRowsOfDatris() {
+            return !target.has("keyFields")
+                    && !List.of(ConnectorType.LOCAL_MONGODB.code(), ConnectorType.LOCAL_OBJECTS.code())
+                            .contains(target.path("connector").asText());
+        }
+    }
 
     /** At least one: a pipeline that is left with none gets a built-in collection, so that it can be saved. */
     List<Destination> convert(Spec given) {

@@ -71,6 +71,7 @@ final class PipelineConverter {
 
         List<Destination> destinations =
                 new DestinationConverter(code, columns, connectors, notes).convert(destination);
+        refuseLoadingAgain(source.get("databaseAttributes"), destinations);
         ArrayNode fields =
                 columns.schema(destination.node().at("/database/usePostgres").asBoolean(), notes);
         if (!prepare.isEmpty()) {
@@ -129,6 +130,20 @@ final class PipelineConverter {
         body.putObject("sources").set("table", source);
         if (source.has("cursor") && !fields.contains(source.path("cursor").asText())) {
             prepare.add(step("keep_keys", Map.of("keys", fields)));
+        }
+    }
+
+    /** A database source starts with every row, which would double those that Datris has delivered. */
+    private void refuseLoadingAgain(Spec table, List<Destination> destinations) {
+        List<String> doubled = destinations.stream()
+                .filter(Destination::mayDoubleRowsOfDatris)
+                .map(Destination::id)
+                .toList();
+        if (body.has("sources") && !doubled.isEmpty()) {
+            table.refuse("The first pull takes every row, as the place that Datris reached is not in this file."
+                    + " These targets have no keyFields, and would get the rows that Datris delivered a second time: "
+                    + String.join(", ", doubled)
+                    + ". Empty each or point it at a new place, or give a database target keyFields.");
         }
     }
 

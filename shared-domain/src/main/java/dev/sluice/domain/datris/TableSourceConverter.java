@@ -131,9 +131,6 @@ record TableSourceConverter(List<String> fields, ImportedConnectors connectors, 
                     name -> !name.isEmpty() && !fields.contains(name));
             columns.add(named(timestamp.text(), cursor, postgres));
         }
-        notes.add(
-                timestamp,
-                "The first pull takes every row, as the place that Datris reached is not in this file. If the target has them already, give it keyFields or empty it first.");
         return Optional.of(Json.object()
                 .put("query", "SELECT " + columns + " FROM " + table)
                 .put("cursor", cursor));

@@ -102,6 +102,28 @@ class DatrisImportTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            database: {table: t, usePostgres: true}                                                   | table
+            database: {table: t, useMongoDB: true, keyFields: []}                                     | collection
+            objectStore: {destinationBucketOverride: lake}                                            | objects
+            database: {table: t, usePostgres: true, keyFields: [id]}, restEndpoint: {endpoint: "https://example.com"} | endpoint
+            database: {table: t, usePostgres: true, keyFields: [id]}, objectStore: {}                 |
+            """)
+    void aDatabaseSourceIsInactiveIfATargetCouldGetRowsTwice(String destination, String doubled) throws Exception {
+        JsonNode byCursor = with(
+                yaml(TABLE), "/destination", yaml("v: {" + destination + "}").get("v"));
+        JsonNode byQuery = with(byCursor.deepCopy(), "/source/databaseAttributes/sqlOverride", Json.tree("SELECT 1"));
+
+        for (DatrisImport result : List.of(convert(byCursor), convert(byQuery))) {
+            assertThat(parse(result).pipelines().getFirst().active()).isEqualTo(doubled == null);
+            assertThat(result.leftBehind())
+                    .hasSize(doubled == null ? 0 : 1)
+                    .allSatisfy(
+                            remark -> assertThat(remark.message()).contains("a second time: " + doubled + ". Empty"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             /surprise                                        | planted               | does not know
             /source/fileAttributes/csvAttributes/comment     | false                 | does not know
             /source/fileAttributes/csvAttributes/delimiter   | ab                    | one character

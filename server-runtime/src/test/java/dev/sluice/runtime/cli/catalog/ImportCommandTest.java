@@ -45,7 +45,7 @@ class ImportCommandTest {
                                    {"name": "checked", "type": "boolean"}]},
                                  "database": {"dbName": "grid", "schema": "%s", "table": "readings", "usePostgres": true}}}
                 """.formatted(files.code(), schema));
-        apply(imported);
+        apply(imported.out());
         assertThat(imported.err()).contains("POSTGRES_GRID_URL").doesNotContain("Left behind");
 
         String key = files.code() + "." + UUID.randomUUID() + ".2026-03-15.1.pipeline.csv";
@@ -83,7 +83,7 @@ class ImportCommandTest {
 
         for (Map.Entry<String, String> selection : selections.entrySet()) {
             String code = selection.getKey();
-            apply(convert(
+            Cli imported = convert(
                     project, """
                 {"name": "%2$s",
                  "source": {"databaseAttributes": {"type": "postgres", "postgresSecretsName": "grid",
@@ -91,7 +91,11 @@ class ImportCommandTest {
                             "schemaProperties": {"fields": [{"name": "id", "type": "int"}, {"name": "title", "type": "string"}]}},
                  "transformation": {"trimColumnWhitespace": true},
                  "destination": {"database": {"dbName": "grid", "schema": "%1$s", "table": "%2$s", "usePostgres": true}}}
-                """.formatted(schema, code, selection.getValue().replace("$s", schema))));
+                """.formatted(schema, code, selection.getValue().replace("$s", schema)));
+            assertThat(imported.err()).contains("a second time: table", "set active to true: " + code);
+            JsonNode bundle = Json.read(imported.out(), JsonNode.class);
+            bundle.withObject("/pipelines/0").put("active", true);
+            apply(Json.text(bundle));
             Cli pulled = SharedRuntime.get().cli("sources", "pull", "--pipeline", project + "/" + code, "--wait");
 
             assertThat(pulled.exitCode()).as(pulled.out() + pulled.err()).isZero();
@@ -149,14 +153,14 @@ class ImportCommandTest {
     }
 
     /** Applies the bundle with the test's PostgreSQL behind all of its variables. */
-    private void apply(Cli imported) throws IOException {
+    private void apply(String bundle) throws IOException {
         Map<String, String> environment = new HashMap<>(SharedRuntime.get().environment());
         for (String connector : List.of("POSTGRES_GRID", "POSTGRES_SOURCE_GRID")) {
             environment.put(connector + "_URL", TestPostgres.get().url());
             environment.put(connector + "_USER", TestPostgres.USER);
             environment.put(connector + "_PASSWORD", TestPostgres.PASSWORD);
         }
-        Cli applied = Cli.run(environment, "apply", write("bundle.json", imported.out()));
+        Cli applied = Cli.run(environment, "apply", write("bundle.json", bundle));
         assertThat(applied.exitCode()).as(applied.err()).isZero();
     }
 
