@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,9 +99,18 @@ public final class ChangedKeys implements KeyCheck {
             if (row == null || run == null) {
                 return message;
             }
-            Message checked = row.source().repeats() != null
-                    ? message
-                    : repeatedByNewSteps(run, row).map(message::repeating).orElse(message);
+            List<RowKey> fromNewSteps = row.source().repeats() == null ? keysFromNewSteps(row) : List.of();
+            Optional<RepeatedKey> first = firstOther(
+                    fromNewSteps,
+                    row,
+                    key -> firstRead(key, run, row).or(() -> firstWith(key, run, row, pipeline, null)));
+            Optional<RepeatedKey> unread = first.isPresent()
+                    ? Optional.empty()
+                    : firstOther(fromNewSteps, row, key -> yetToBeRead(key, run, row));
+            if (unread.isPresent()) {
+                return message.withContent(new Message.Unreadable(row.original(), stillReading(unread.get())));
+            }
+            Message checked = first.map(message::repeating).orElse(message);
             boolean edited = message.content() instanceof Message.Parsed parsed
                     && !parsed.record().equals(parsed.original());
             if (!edited && Objects.requireNonNull(checked.source()).repeats() != null) {
@@ -114,18 +124,15 @@ public final class ChangedKeys implements KeyCheck {
                     .orElse(checked);
         }
 
-        /**
-         * The row that is first with a key which this one has got from newer steps, such as a saved repair. A row that the
-         * run has loaded with that key is first, wherever it stands.
-         */
-        private Optional<RepeatedKey> repeatedByNewSteps(Run run, Correction row) {
+        /** The keys that the row has got from newer steps, such as a saved repair. */
+        private List<RowKey> keysFromNewSteps(Correction row) {
             FailedRecordState state =
                     states.get(scope.recordId(row.metadata().messageId().toString()));
             Integer version = state == null || state.logs().isEmpty()
                     ? null
                     : state.logs().getFirst().pipelineVersion();
             if (version == null || version == pipeline.version() || !(row.original() instanceof ObjectNode sent)) {
-                return Optional.empty();
+                return List.of();
             }
             LivePipeline earlier = version(version);
             List<RowKey> before = new RepeatFinder(earlier.pipeline())
@@ -133,21 +140,25 @@ public final class ChangedKeys implements KeyCheck {
             return new RepeatFinder(pipeline.pipeline())
                     .keysOf(sent, row.metadata(), row.source().formats()).stream()
                             .filter(key -> !before.contains(key))
-                            .flatMap(key ->
-                                    firstRead(key, run, row)
-                                            .or(() -> firstWith(key, run, row, pipeline, null))
-                                            .stream())
-                            .filter(first -> first.line() != row.source().line()
-                                    || !Objects.equals(
-                                            first.sheet(), row.metadata().sheet()))
-                            .findFirst();
+                            .toList();
         }
 
-        /** The row that had this key when the run read it, with whichever version it then had. */
+        /** The row that had this key when the run read it, with whichever version it then had. It is first, wherever it stands. */
         private Optional<RepeatedKey> firstRead(RowKey key, Run run, Correction row) {
             return run.parts().stream()
                     .flatMap(part -> firstWith(key, run, row, version(part.pipelineVersion()), part.upTo()).stream())
                     .findFirst();
+        }
+
+        /**
+         * The row that a run which still reads with an older version will load with this key. It does not count as the first
+         * yet: if the run stops and is resumed with the newer version, it is the repeat, and both would be dropped.
+         */
+        private Optional<RepeatedKey> yetToBeRead(RowKey key, Run run, Correction row) {
+            return run.parts().reversed().stream()
+                    .findFirst()
+                    .filter(part -> run.status().isActive() && part.pipelineVersion() < pipeline.version())
+                    .flatMap(part -> firstWith(key, run, row, version(part.pipelineVersion()), null));
         }
 
         private LivePipeline version(int number) {
@@ -184,12 +195,30 @@ public final class ChangedKeys implements KeyCheck {
         }
     }
 
+    /** What the search finds for the first of the keys that leads to another row than this one. */
+    private static Optional<RepeatedKey> firstOther(
+            List<RowKey> keys, Correction row, Function<RowKey, Optional<RepeatedKey>> search) {
+        return keys.stream()
+                .flatMap(key -> search.apply(key).stream())
+                .filter(found -> found.line() != row.source().line()
+                        || !Objects.equals(found.sheet(), row.metadata().sheet()))
+                .findFirst();
+    }
+
     private static RunFile file(Run run, Correction row) {
         return new RunFile(run.id(), row.source().file(), row.source().entry());
     }
 
     private static RepeatedKey place(RowKey key, Correction row) {
         return new RepeatedKey(key.fields(), row.source().line(), row.metadata().sheet());
+    }
+
+    private static Problem stillReading(RepeatedKey other) {
+        return Problem.of(
+                        Problem.Type.REFUSED_BY_RULE,
+                        "The row now has the key of another row, which its run is still loading",
+                        "Replay it again when the run has ended.")
+                .withDetail("that row is on " + other.place());
     }
 
     private static Problem problem(RepeatedKey other) {

@@ -14,6 +14,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.ByteArrayOutputStream;
@@ -22,6 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -183,6 +185,51 @@ class TablesAndRepeatsTest {
 
         assertThat(files.rows().find().map(row -> row.get("n") + "=" + row.get("close")))
                 .containsExactlyInAnyOrder("7=2", "8=3", "9=4");
+    }
+
+    @Test
+    void aNewStepDoublesNoKeyOfARunThatStillReadsWithoutIt() {
+        var lastRowMayPass = new CompletableFuture<Void>();
+        try (var sink = new HttpSink()) {
+            sink.answer(request -> {
+                if (request.body()
+                        .valueStream()
+                        .anyMatch(row -> row.at("/data/close").asInt() == -1)) {
+                    lastRowMayPass.join();
+                }
+                return HttpSink.Answer.of(200);
+            });
+            files.deliverTo(
+                            "{\"sink\": {\"type\": \"http\", \"timeoutSeconds\": 600, \"url\": \"" + sink.url()
+                                    + "\"}}",
+                            "{\"connector\": \"sink\"}")
+                    .define(KEEP_FIRST.formatted("drop"));
+            String key = files.key("slow", "csv");
+            // The first batch ends with #8.
+            files.put(key, FileProject.csv(11, 1008) + "#7,1\n#8,2\n7,-1\n");
+            files.when(key, run -> run.failed() == 2);
+
+            files.define(KEEP_FIRST
+                    .formatted("drop")
+                    .replace("\"prepare\": [", "\"prepare\": " + DIGITS.replaceFirst("]$", ",")));
+            replay();
+            assertThat(files.failures("open"))
+                    .singleElement()
+                    .asString()
+                    .contains("its run is still loading", "line 1002");
+
+            lastRowMayPass.complete(null);
+            files.settled(key);
+            replay();
+            assertThat(files.failures("open")).isEmpty();
+            assertThat(sink.received())
+                    .map(row -> row.at("/data/n").asInt() + "="
+                            + row.at("/data/close").asInt())
+                    .filteredOn(row -> row.matches("[78]=.*"))
+                    .containsExactlyInAnyOrder("7=-1", "8=2");
+        } finally {
+            lastRowMayPass.complete(null);
+        }
     }
 
     private Cli failures(String... words) {
