@@ -69,7 +69,8 @@ record BucketChecks(ObjectStore store, boolean managed, int sweepSeconds) {
         }
         return absent(
                 "notifications",
-                raw + " does not announce new files, so each waits up to " + sweepSeconds + " seconds for a sweep.",
+                raw + " does not announce new files, so each waits up to " + sweepSeconds + " seconds for a sweep."
+                        + " On MinIO, files in a folder that has the name of an object, as a.csv/ beside a.csv, are then neither loaded nor reported.",
                 " To change that, point a webhook of the store at /api/v1/minio-events.");
     }
 

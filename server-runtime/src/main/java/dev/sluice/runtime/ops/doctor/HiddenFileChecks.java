@@ -35,7 +35,7 @@ public record HiddenFileChecks(ObjectStore store, HiddenFolders hiddenFolders, R
         } catch (ApiException e) {
             findings.add(new Finding(CHECK, true, "The buckets could not be listed. " + e.getMessage()));
         }
-        return findings.isEmpty() ? List.of(new Finding(CHECK, true, "no object is named like a folder")) : findings;
+        return findings.isEmpty() ? List.of(new Finding(CHECK, true, "no object is known to hide a folder")) : findings;
     }
 
     private void checkRaw(RawBucket raw, List<Finding> findings) {

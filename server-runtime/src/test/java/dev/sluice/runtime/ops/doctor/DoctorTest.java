@@ -49,7 +49,8 @@ class DoctorTest {
             assertThat(broken.out())
                     .containsPattern("bucket +FAULT +The bucket oss-data is missing. Restart")
                     .containsPattern("versioning +FAULT +oss-raw is not versioned.* Restart")
-                    .containsPattern("notifications +FAULT +oss-raw does not announce.* 60 seconds.* Restart")
+                    .containsPattern(
+                            "notifications +FAULT +oss-raw does not announce.* 60 seconds.* neither loaded nor reported. Restart")
                     .containsPattern("workers +FAULT +No worker polls the queue forgotten.* --queues forgotten")
                     .containsPattern("workers +ok +1 on the queue served");
             assertAnExternalStoreMayLackThem(runtime.credentials().s3());
