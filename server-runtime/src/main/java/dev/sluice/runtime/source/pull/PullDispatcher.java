@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,21 +81,9 @@ final class PullDispatcher implements AutoCloseable {
         Map<String, LiveSource> sources = services.pipelines().allCached().stream()
                 .flatMap(pipeline -> LiveSource.of(pipeline).stream())
                 .collect(Collectors.toMap(LiveSource::stateId, Function.identity()));
-        started.forEach((id, pull) -> {
-            LiveSource now = sources.get(id);
-            if (now == null || !isMine(now) || !pull.attempt().serves(now)) {
-                pull.attempt().stop();
-            }
-        });
+        stopOvertaken(sources);
         Map<String, PullState> states = store.all();
-        for (PullState state : states.values()) {
-            if (sources.containsKey(state.id())) {
-                store.notePresent(state);
-            } else {
-                retire(state);
-            }
-        }
-
+        retireAbsent(sources, states);
         Map<String, Setup> before = setups;
         setups = new HashMap<>();
         Instant next = Instant.now().plus(LONGEST_PAUSE);
@@ -102,19 +91,51 @@ final class PullDispatcher implements AutoCloseable {
             var setup = new Setup(source.definition(), services.connectorOf(source));
             setups.put(source.stateId(), setup);
             PullState state = states.get(source.stateId());
-            if (state != null && state.failing() != null && !setup.equals(before.getOrDefault(state.id(), setup))) {
-                store.retryNow(state);
-                wake();
-            } else if (isMine(source) && !started.containsKey(source.stateId())) {
-                Optional<PullState> opened =
-                        state != null && !state.removed() ? Optional.of(state) : store.open(source);
-                if (opened.isPresent() && setup.connector().isPresent()) {
-                    next = ObjectUtils.min(
-                            next, startIfDue(source, setup.connector().get(), opened.get()));
-                }
+            if (!retryIfEdited(state, before.getOrDefault(source.stateId(), setup), setup)) {
+                next = ObjectUtils.min(next, startIfIdle(source, setup, state));
             }
         }
         return Duration.between(Instant.now(), next);
+    }
+
+    private void stopOvertaken(Map<String, LiveSource> sources) {
+        started.forEach((id, pull) -> {
+            LiveSource now = sources.get(id);
+            if (now == null || !isMine(now) || !pull.attempt().serves(now)) {
+                pull.attempt().stop();
+            }
+        });
+    }
+
+    private void retireAbsent(Map<String, LiveSource> sources, Map<String, PullState> states) {
+        for (PullState state : states.values()) {
+            if (sources.containsKey(state.id())) {
+                store.notePresent(state);
+            } else {
+                retire(state);
+            }
+        }
+    }
+
+    /** Makes a failing source due in the next round if it or its connector has changed, and returns whether it did. */
+    private boolean retryIfEdited(@Nullable PullState state, Setup before, Setup now) {
+        if (state == null || state.failing() == null || now.equals(before)) {
+            return false;
+        }
+        store.retryNow(state);
+        wake();
+        return true;
+    }
+
+    /** Returns when to look at the source again. */
+    private Instant startIfIdle(LiveSource source, Setup setup, @Nullable PullState state) {
+        if (!isMine(source) || started.containsKey(source.stateId())) {
+            return Instant.MAX;
+        }
+        Optional<PullState> opened = state != null && !state.removed() ? Optional.of(state) : store.open(source);
+        return opened.isPresent() && setup.connector().isPresent()
+                ? startIfDue(source, setup.connector().get(), opened.get())
+                : Instant.MAX;
     }
 
     private boolean isMine(LiveSource source) {
