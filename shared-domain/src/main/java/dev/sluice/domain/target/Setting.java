@@ -53,6 +53,10 @@ public record Setting(
         return new Setting(name, label, Input.CHOICE, false, "", List.of(choices), false);
     }
 
+    Setting withHelp(String text) {
+        return new Setting(name, label, input, required, text, choices, isLocation);
+    }
+
     Setting asLocation() {
         return new Setting(name, label, input, required, help, choices, true);
     }

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares the connector to a mail server, which takes alerts and reports, and no records. */
 public final class SmtpKind implements ConnectorKind {
-    private static final Setting TLS =
-            Setting.choice("tls", "TLS", "starttls", "implicit", "none").asLocation();
+    private static final Setting TLS = Setting.choice("tls", "TLS", "starttls", "implicit", "none")
+            .withHelp("starttls, or implicit on port 465")
+            .asLocation();
     private static final Pattern NAME_AND_ADDRESS = Pattern.compile("\"?([^\"<>\\p{Cntrl}]*)\"? *<(.*)>");
 
     /** How the connection is encrypted. */

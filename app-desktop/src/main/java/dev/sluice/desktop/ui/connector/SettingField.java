@@ -131,7 +131,10 @@ final class SettingField {
     private Node choices() {
         ComboBox<String> box = Inputs.choice(
                 Stream.concat(Stream.of(""), setting.choices().stream()).toList(),
-                choice -> choice.isEmpty() ? "The usual" : choice,
+                choice -> choice.isEmpty()
+                        ? "Default: "
+                                + (setting.help().isEmpty() ? setting.choices().getFirst() : setting.help())
+                        : choice,
                 input.textProperty());
         box.setMaxWidth(Double.MAX_VALUE);
         box.setAccessibleText(setting.label());

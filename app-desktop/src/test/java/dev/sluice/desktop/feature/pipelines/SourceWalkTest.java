@@ -215,6 +215,7 @@ class SourceWalkTest {
             console.go(Place.of(Section.ACCESS, orders));
             console.click("New connector");
             console.choose("Kind", "Mail server (SMTP)");
+            console.sees("Default: starttls, or implicit on port 465");
             console.snapshot("source-connector-smtp");
             console.click("Cancel");
 
