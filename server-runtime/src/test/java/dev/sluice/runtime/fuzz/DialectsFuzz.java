@@ -14,13 +14,10 @@ import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Fuzzes dialect detection. The input is read as a file, and is also used as the cells of a well-formed table. */
@@ -81,8 +78,7 @@ public final class DialectsFuzz {
 
     /** Empty for a file that is refused, damaged or an archive. */
     private static Optional<Read> read(byte[] file, FileOptions options) throws IOException {
-        try (var reader = new FileEntryReader(
-                new InMemory(file.length, () -> new ByteArrayInputStream(file)), ReadPlan.PLAIN.with(options))) {
+        try (var reader = new FileEntryReader(FileSource.of("fuzz.csv", file), ReadPlan.PLAIN.with(options))) {
             if (!(reader.next() instanceof FileEntry.Opened opened)
                     || !opened.name().isEmpty()) {
                 return Optional.empty();
@@ -96,18 +92,6 @@ public final class DialectsFuzz {
             return Optional.of(new Read(opened.layout(), rows));
         } catch (DamagedFileException e) {
             return Optional.empty();
-        }
-    }
-
-    private record InMemory(long size, Supplier<InputStream> content) implements FileSource {
-        @Override
-        public String name() {
-            return "fuzz.csv";
-        }
-
-        @Override
-        public InputStream open() {
-            return content.get();
         }
     }
 }

@@ -10,7 +10,6 @@ import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadHistory;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,8 +55,7 @@ public final class DocumentCases {
 
     public static Outcome read(String text, ReadPlan plan) throws IOException {
         byte[] bytes = text.replace('\'', '"').getBytes(UTF_8);
-        FileSource source = ReadResult.source(
-                text.startsWith("<") ? "a.xml" : "a.json", bytes.length, () -> new ByteArrayInputStream(bytes));
+        FileSource source = FileSource.of(text.startsWith("<") ? "a.xml" : "a.json", bytes);
         var result = new ReadResult(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         try (var reader = new FileEntryReader(source, plan)) {
             FileEntry entry = reader.next();

@@ -175,8 +175,7 @@ class FileFormatContractTest {
     @Test
     void aFailingStoreIsNotBlamedOnTheFile() throws IOException {
         byte[] bytes = sample.bytes().get();
-        FileSource half =
-                ReadResult.source(name, bytes.length, () -> new ByteArrayInputStream(bytes, 0, bytes.length / 2));
+        FileSource half = FileSource.of(name, bytes.length, () -> new ByteArrayInputStream(bytes, 0, bytes.length / 2));
 
         assertThatIOException()
                 .isThrownBy(() -> ReadResult.of(half, ReadPlan.PLAIN))

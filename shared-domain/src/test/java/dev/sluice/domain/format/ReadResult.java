@@ -14,14 +14,11 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.apache.commons.io.function.IOSupplier;
 
 /** Everything that reading a file to its end gave. */
 public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<String> damage) {
@@ -39,7 +36,7 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
 
     public static ReadResult of(String name, byte[] bytes, ReadPlan plan) {
         try {
-            return of(source(name, bytes.length, () -> new ByteArrayInputStream(bytes)), plan);
+            return of(FileSource.of(name, bytes), plan);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -56,25 +53,6 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
             }
         }
         return result;
-    }
-
-    public static FileSource source(String name, long size, IOSupplier<InputStream> bytes) {
-        return new FileSource() {
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public long size() {
-                return size;
-            }
-
-            @Override
-            public InputStream open() throws IOException {
-                return bytes.get();
-            }
-        };
     }
 
     /** A plan with these options, written as the inside of a YAML mapping. */

@@ -13,6 +13,7 @@ import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.ReadResult;
 import dev.sluice.domain.format.RowReader;
+import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.ResourceScope;
 import dev.sluice.domain.format.spi.ReadPlan;
@@ -224,11 +225,11 @@ class ArchiveTest {
 
             assertThatIOException()
                     .isThrownBy(() -> ReadResult.of(
-                            ReadResult.source("a", bytes.length, () -> new SequenceInputStream(half.get(), broken)),
+                            FileSource.of("a", bytes.length, () -> new SequenceInputStream(half.get(), broken)),
                             ReadPlan.PLAIN))
                     .withMessageContaining("connection lost");
             assertThatIOException()
-                    .isThrownBy(() -> ReadResult.of(ReadResult.source("a", bytes.length, half), ReadPlan.PLAIN))
+                    .isThrownBy(() -> ReadResult.of(FileSource.of("a", bytes.length, half), ReadPlan.PLAIN))
                     .withMessageContaining("The store gave");
         }
     }
@@ -236,8 +237,7 @@ class ArchiveTest {
     @Test
     void anInterruptIsNeverTakenForDamage() throws IOException {
         byte[] bytes = zip("a.csv", "a\n1\n", "b.csv", "a\n2\n");
-        try (var result = new FileEntryReader(
-                ReadResult.source("a.zip", bytes.length, () -> new ByteArrayInputStream(bytes)), ReadPlan.PLAIN)) {
+        try (var result = new FileEntryReader(FileSource.of("a.zip", bytes), ReadPlan.PLAIN)) {
             result.next();
             Thread.currentThread().interrupt();
 
@@ -251,8 +251,7 @@ class ArchiveTest {
     void progressFollowsTheRows() throws Exception {
         String csv = numbered(100_000);
         for (byte[] bytes : List.of(csv.getBytes(ISO_8859_1), zip("a.csv", csv))) {
-            try (var result = new FileEntryReader(
-                    ReadResult.source("a", bytes.length, () -> new ByteArrayInputStream(bytes)), ReadPlan.PLAIN)) {
+            try (var result = new FileEntryReader(FileSource.of("a", bytes), ReadPlan.PLAIN)) {
                 RowReader rows = ((FileEntry.Opened) result.next()).rows();
                 for (int i = 0; i < 50_000; i++) {
                     rows.next();

@@ -14,12 +14,12 @@ import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.ReadResult;
+import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.spi.UnreadPart;
-import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -162,8 +162,7 @@ class SheetChooserTest {
                 TestWorkbooks.row(1, "name") + TestWorkbooks.row(2, "Al"),
                 TestWorkbooks.row(1, "name") + TestWorkbooks.row(2, "Bo"));
 
-        try (var entries = new FileEntryReader(
-                ReadResult.source("a.xlsx", book.length, () -> new ByteArrayInputStream(book)), ReadPlan.PLAIN)) {
+        try (var entries = new FileEntryReader(FileSource.of("a.xlsx", book), ReadPlan.PLAIN)) {
             var reader = new SampleReader("a.xlsx", (FileEntry.Opened) entries.next(), Instant.EPOCH);
             List<SampleRecord> records = List.of(reader.next(), reader.next());
 

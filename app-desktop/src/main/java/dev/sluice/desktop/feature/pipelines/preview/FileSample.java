@@ -12,9 +12,7 @@ import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -75,7 +73,8 @@ public final class FileSample implements SampleSource {
         Question first = null;
         FileLayout layout = null;
         boolean more = false;
-        try (var reading = new FileEntryReader(file == null ? inMemory() : LocalFile.of(file), plan.with(answers))) {
+        try (var reading = new FileEntryReader(
+                file == null ? FileSource.of(name, fetched) : LocalFile.of(file), plan.with(answers))) {
             FileEntry entry;
             while (!more && (entry = reading.next()) != null) {
                 String name = entry.name().isEmpty() ? name() : entry.name();
@@ -100,25 +99,6 @@ public final class FileSample implements SampleSource {
             }
         }
         return new Batch(records, more, refusals, first, layout);
-    }
-
-    private FileSource inMemory() {
-        return new FileSource() {
-            @Override
-            public String name() {
-                return name;
-            }
-
-            @Override
-            public long size() {
-                return fetched.length;
-            }
-
-            @Override
-            public InputStream open() {
-                return new ByteArrayInputStream(fetched);
-            }
-        };
     }
 
     /** Adds the entry's rows up to the limit, and returns whether any were left over. */
