@@ -46,7 +46,7 @@ class DuplicateRunTest {
                 .startsWith("March sales v1.2.CSV line 3");
 
         Cli uploaded = ingest(file, "--delimiter", ",");
-        assertThat(uploaded.exitCode()).isEqualTo(3);
+        assertThat(uploaded.exitCode()).as("%s", uploaded).isEqualTo(3);
         assertThat(uploaded.json().path("reason").asText())
                 .contains("March sales v1.2.CSV, which the run " + id(first), "Resume", "cancel", "--replaces");
         Receipt put = project.load(Files.readString(file));

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.raw.MetadataFile;
+import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.OtherServices;
 import io.minio.ListObjectsArgs;
@@ -46,15 +47,9 @@ class HiddenFoldersTest {
                 new MetadataFile.Single(project.code(), null, "plain.csv").json());
         assertThat(summary(project.settled(project.folder() + "plain.csv"))).isEqualTo("succeeded 1=1+0+0");
         Path file = Files.writeString(dir.resolve("one.csv"), csv(3, 3));
-        assertThat(project.runtime()
-                        .cli(
-                                "ingest",
-                                file.toString(),
-                                "--pipeline",
-                                project.pipeline().toString(),
-                                "--wait")
-                        .exitCode())
-                .isZero();
+        Cli ingest = project.runtime()
+                .cli("ingest", file.toString(), "--pipeline", project.pipeline().toString(), "--wait");
+        assertThat(ingest.exitCode()).as("%s", ingest).isZero();
 
         removeAllVersions(project.bucket(), object);
         assertThat(faults(object)).isEmpty();
@@ -110,10 +105,8 @@ class HiddenFoldersTest {
         assertThat(summary(held)).isEqualTo("held 0=0+0+0");
         assertThat(held.reason()).contains("The object " + batch + "/2026.03 has no file type");
 
-        assertThat(project.runtime()
-                        .cli("runs", "resume", held.runId(), "--wait")
-                        .exitCode())
-                .isZero();
+        Cli resume = project.runtime().cli("runs", "resume", held.runId(), "--wait");
+        assertThat(resume.exitCode()).as("%s", resume).isZero();
         assertThat(project.numbers()).containsExactly(1, 2);
     }
 

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestPostgres;
 import java.io.IOException;
@@ -33,8 +34,8 @@ class CancelTest {
         assertThat(cancelled.status()).isEqualTo(Status.CANCELLED);
         assertThat(cancelled.open() - cancelled.failed()).isBetween(0L, 2000L);
         project.define(FileProject.LENIENT);
-        assertThat(project.runtime().cli("runs", "again", held.runId()).exitCode())
-                .isZero();
+        Cli again = project.runtime().cli("runs", "again", held.runId());
+        assertThat(again.exitCode()).as("%s", again).isZero();
         assertThat(cancel(held).status()).isEqualTo(Status.CANCELLED);
     }
 

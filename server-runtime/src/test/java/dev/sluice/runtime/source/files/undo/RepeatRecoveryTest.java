@@ -45,10 +45,12 @@ class RepeatRecoveryTest {
                     Connection loading =
                             project.locking("SELECT FROM $.keyed WHERE n = " + (ROWS - 1) + " FOR UPDATE");
                     Connection clearing =
-                            project.locking("SELECT FROM $.plain WHERE n = " + (ROWS - 1) + " FOR UPDATE")) {
+                            project.locking("SELECT FROM $.plain WHERE n = " + (ROWS - 1) + " FOR UPDATE");
+                    Connection checking = project.locking("LOCK $.sluice_undo")) {
                 Receipt right = project.receiptOf(replace);
                 project.when(right, run -> run.phase() == Phase.CHECK && run.bytesRead() > 0);
                 runtime.kill();
+                checking.rollback();
                 runtime.start();
                 killWhenBlocked(project, right, Phase.CLEAR, clearing);
                 killWhenBlocked(project, right, Phase.LOAD, loading);

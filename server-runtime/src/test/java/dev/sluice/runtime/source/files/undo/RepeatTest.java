@@ -162,8 +162,8 @@ class RepeatTest {
     void waitingForAPartialRunFailsOnlyWhileAFailureIsOpen() {
         project.define(TYPED, Map.of("out", TABLE));
         Receipt run = files.load(csv(1, 2, n -> n == 2));
-        assertThat(project.runtime.cli("runs", "again", run.runId(), "--wait").exitCode())
-                .isEqualTo(3);
+        Cli open = project.runtime.cli("runs", "again", run.runId(), "--wait");
+        assertThat(open.exitCode()).as("%s", open).isEqualTo(3);
         project.failures("archive", "--run", run.runId(), "--note", "Not needed.");
 
         Cli waited = project.runtime.cli("runs", "again", run.runId(), "--wait");
@@ -196,8 +196,8 @@ class RepeatTest {
         assertThat(held.phase()).isEqualTo(Phase.CHECK);
         assertThat(held.reason())
                 .contains("3 of the 3 records checked would fail, as on line 2", "Nothing has been changed");
-        assertThat(project.runtime.cli("runs", "cancel", run.runId()).exitCode())
-                .isZero();
+        Cli cancel = project.runtime.cli("runs", "cancel", run.runId());
+        assertThat(cancel.exitCode()).as("%s", cancel).isZero();
 
         assertThat(project.receipt(run))
                 .usingRecursiveComparison()

@@ -92,7 +92,7 @@ final class UndoProject {
         Cli cli = undo(run, "--wait", "--json");
         assertThat(cli.out()).as("%s%n%s", cli, runtime.logTail()).isNotEmpty();
         UndoApi.Undo undo = Json.read(cli.out(), UndoApi.Undo.class);
-        assertThat(cli.exitCode()).isEqualTo(undo.status() == UndoApi.Status.SUCCEEDED ? 0 : 3);
+        assertThat(cli.exitCode()).as("%s", cli).isEqualTo(undo.status() == UndoApi.Status.SUCCEEDED ? 0 : 3);
         return summary(undo);
     }
 

@@ -73,15 +73,16 @@ class UndoRecoveryTest {
             runtime.kill();
             runtime.setting("undo.retentionDays", 0);
             runtime.start();
-            assertRefused(project, project.files.load(csv(50_001, 50_003)), "undo.retentionDays was 0");
-            assertThat(project.sql("SELECT count(*) FROM $.rows")).containsExactly("15003");
+            // A small file that is slow to begin gets a second try, and its run then cannot tell that nothing was kept.
+            assertRefused(project, project.files.load(csv(ROWS + 1, 2 * ROWS)), "undo.retentionDays was 0");
+            assertThat(project.sql("SELECT count(*) FROM $.rows")).containsExactly("45000");
         }
     }
 
     private static void assertRefused(UndoProject project, Receipt run, String why) {
         assertThat(project.undo(run, "--preview").out()).contains(why);
         Cli refused = project.undo(run, "--wait");
-        assertThat(refused.exitCode()).isEqualTo(1);
+        assertThat(refused.exitCode()).as("%s", refused).isEqualTo(1);
         assertThat(refused.err()).contains("cannot be undone", why);
         assertThat(project.receipt(run).status()).isEqualTo(Status.SUCCEEDED);
     }

@@ -123,7 +123,8 @@ class UndoTest {
             awaitWriters(1);
             project.failures("replay", "--run", run.runId());
             awaitWriters(2);
-            assertThat(project.undo(run).exitCode()).isZero();
+            Cli started = project.undo(run);
+            assertThat(started.exitCode()).as("%s", started).isZero();
             await().atMost(FileProject.TIMEOUT)
                     .until(() -> files.failures("open").isEmpty());
             assertThat(project.receipt(run).status()).isEqualTo(Status.UNDOING);
@@ -175,8 +176,8 @@ class UndoTest {
 
             await().atMost(FileProject.TIMEOUT).until(() -> hasAlert(run));
 
-            assertThat(project.runtime.cli("runs", "cancel", run.runId()).exitCode())
-                    .isZero();
+            Cli cancel = project.runtime.cli("runs", "cancel", run.runId());
+            assertThat(cancel.exitCode()).as("%s", cancel).isZero();
             assertThat(project.receipt(run).status()).isEqualTo(Status.CANCELLED);
             assertThat(project.receipt(run).reason()).contains("undo was cancelled");
             await().atMost(FileProject.TIMEOUT).until(() -> !hasAlert(run));
@@ -204,10 +205,8 @@ class UndoTest {
                     .returns(null, Receipt::hold);
 
             sink.answer(200);
-            assertThat(project.runtime
-                            .cli("runs", "again", held.runId(), "--wait")
-                            .exitCode())
-                    .isZero();
+            Cli again = project.runtime.cli("runs", "again", held.runId(), "--wait");
+            assertThat(again.exitCode()).as("%s", again).isZero();
             assertThat(files.rows().countDocuments()).isEqualTo(1500);
             assertThat(sink.received()).hasSize(1500);
         }
