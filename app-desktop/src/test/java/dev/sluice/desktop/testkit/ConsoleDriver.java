@@ -27,10 +27,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.collections.ListChangeListener;
+import javafx.collections.ObservableList;
 import javafx.event.Event;
 import javafx.geometry.Insets;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.Parent;
 import javafx.scene.Scene;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBoxBase;
@@ -61,6 +64,10 @@ public final class ConsoleDriver implements AutoCloseable {
     private final FxRobot robot = new FxRobot();
     private final ScriptedChoosers choosers = new ScriptedChoosers();
     private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+
+    /** The texts of the notices that have come since the last click, key or link. */
+    private final List<String> notices = new CopyOnWriteArrayList<>();
+
     private final Stage stage;
     private final Console console;
     private final Pointer pointer;
@@ -83,6 +90,7 @@ public final class ConsoleDriver implements AutoCloseable {
             stage.setY(0);
             stage.setWidth(1280);
             stage.setHeight(720);
+            stage.getScene().rootProperty().subscribe(this::recordNotices);
             console.shell().show(null);
         });
     }
@@ -145,12 +153,14 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Goes where a link from another screen, or a drop of files, would. */
     public void go(Place place) {
+        notices.clear();
         Fx.run(() -> console.shell().navigator().go(place));
     }
 
     /** Clicks the enabled thing that has this text or accessible name: in the open menu or dialog, if there is one. */
     public void click(String name) {
-        pointer.click(name, () -> centre(name), this::reachable);
+        notices.clear();
+        pointer.click(name, () -> centre(name), () -> enabled(name));
     }
 
     /** Drags from one thing to another. */
@@ -159,6 +169,7 @@ public final class ConsoleDriver implements AutoCloseable {
     }
 
     public void doubleClick(String name) {
+        notices.clear();
         robot.doubleClickOn(centre(name));
     }
 
@@ -173,6 +184,8 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Types at the caret. */
     public void write(String text) {
+        // A table that has just been shown has no cell to type in until it is laid out.
+        Fx.run(() -> VisibleScene.layOut(stage.getScene()));
         Fx.run(() -> text.chars()
                 .forEach(c -> Event.fireEvent(
                         stage.getScene().getFocusOwner(),
@@ -196,6 +209,7 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Presses the keys together, such as {@code SHORTCUT, S}. */
     public void press(KeyCode... keys) {
+        notices.clear();
         robot.push(keys);
     }
 
@@ -208,9 +222,9 @@ public final class ConsoleDriver implements AutoCloseable {
         return Fx.get(stage::isShowing);
     }
 
-    /** Waits until each of these is part of some text on the screen. */
+    /** Waits until each of these is part of some text on the screen, or of a notice since the last action. */
     public void sees(String... texts) {
-        eventually(() -> assertThat(text()).contains(texts));
+        eventually(() -> assertThat(text() + "\n" + String.join("\n", notices)).contains(texts));
     }
 
     /** Waits until this is part of no text on the screen. */
@@ -290,14 +304,28 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Where on the screen {@link #click} would click. */
     public Point2D centre(String name) {
-        return until(
-                "something enabled called " + name,
-                () -> reachable()
-                        .filter(node -> VisibleScene.isCalled(node, name) && !node.isDisabled())
-                        .max(Comparator.comparing(node -> node instanceof ButtonBase))
-                        .map(VisibleScene::scrolledTo)
-                        .map(node -> node.localToScreen(node.getLayoutBounds()))
-                        .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
+        return until("something enabled called " + name, () -> enabled(name).map(Pointer::spotOn));
+    }
+
+    private Optional<Node> enabled(String name) {
+        return reachable()
+                .filter(node -> VisibleScene.isCalled(node, name) && !node.isDisabled())
+                .max(Comparator.comparing(node -> node instanceof ButtonBase))
+                .map(VisibleScene::scrolledTo);
+    }
+
+    /** A notice goes away by itself, perhaps before the rest of what a test waits for has come. */
+    private void recordNotices(Parent root) {
+        ObservableList<Node> shown = ((Parent) root.lookup(".toasts")).getChildrenUnmodifiable();
+        shown.addListener((ListChangeListener<Node>) change -> {
+            while (change.next()) {
+                change.getAddedSubList().stream()
+                        .flatMap(VisibleScene::nodes)
+                        .map(VisibleScene::text)
+                        .filter(text -> !text.isEmpty())
+                        .forEach(notices::add);
+            }
+        });
     }
 
     private Optional<Node> input(String name) {

@@ -2,12 +2,13 @@ package dev.sluice.desktop.testkit;
 
 import com.sun.javafx.scene.SceneHelper;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import javafx.event.ActionEvent;
 import javafx.event.EventHandler;
 import javafx.event.EventType;
+import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -16,42 +17,63 @@ import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import org.testfx.api.FxRobot;
+import org.testfx.robot.BaseRobot;
+import org.testfx.util.WaitForAsyncUtils;
 
 /** The mouse over one window. Positions are on the screen. */
 final class Pointer {
+    /** Two quick clicks in one place are a double click, unless the pointer has moved this far in between. */
+    private static final int APART = 50;
+
     private final FxRobot robot;
+    private final BaseRobot mouse;
     private final Stage stage;
 
     Pointer(FxRobot robot, Stage stage) {
         this.robot = robot;
+        mouse = robot.robotContext().getBaseRobot();
         this.stage = stage;
     }
 
-    /** {@code aim} waits for the thing of that name and says where it is, among what is {@code reachable}. */
-    void click(String name, Supplier<Point2D> aim, Supplier<Stream<Node>> reachable) {
+    /** Where on the screen a node is clicked. Use it on the UI thread. */
+    static Point2D spotOn(Node node) {
+        Bounds box = node.localToScreen(node.getLayoutBounds());
+        return new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY());
+    }
+
+    /** {@code aim} waits for the thing of that name and says where it is. {@code find} gives it on the UI thread. */
+    void click(String name, Supplier<Point2D> aim, Supplier<Optional<Node>> find) {
         var fired = new AtomicBoolean();
         EventHandler<ActionEvent> watch = action -> fired.compareAndSet(
                 false, action.getTarget() instanceof Node node && VisibleScene.isCalled(node, name));
         Fx.run(() -> stage.getScene().addEventFilter(ActionEvent.ACTION, watch));
-        // A live screen can move a button, or lay a notice over it, between aiming and pressing. A person aims again.
-        for (int tries = 0; tries < 4; tries++) {
-            Point2D spot = aim.get();
-            boolean button = Fx.get(() -> reachable
-                    .get()
-                    .anyMatch(node -> node instanceof Button
-                            && node.getScene().equals(stage.getScene())
-                            && VisibleScene.isCalled(node, name)
-                            && node.localToScreen(node.getLayoutBounds()).contains(spot)));
-            boolean moved = !button && !spot.equals(aim.get());
-            if (!moved || tries == 3) {
-                Fx.run(() -> uncover(spot, name));
-                robot.clickOn(spot);
-                if (!button || Fx.get(fired::get)) {
+        // A button may lie under a tooltip. A person presses it again.
+        for (int presses = 0; presses < 4; ) {
+            robot.moveTo(aim.get());
+            // A live screen moves and replaces things at any time, so finding and pressing are one task of the UI
+            // thread.
+            Optional<Boolean> wasButton = Fx.get(() -> find.get().map(node -> {
+                boolean button = node instanceof Button && node.getScene().equals(stage.getScene());
+                press(spotOn(node), name);
+                return button;
+            }));
+            WaitForAsyncUtils.waitForFxEvents();
+            if (wasButton.isPresent()) {
+                presses++;
+                if (!wasButton.get() || Fx.get(fired::get)) {
                     break;
                 }
             }
         }
         Fx.run(() -> stage.getScene().removeEventFilter(ActionEvent.ACTION, watch));
+    }
+
+    private void press(Point2D spot, String name) {
+        uncover(spot, name);
+        mouse.moveMouse(spot.add(APART, 0));
+        mouse.moveMouse(spot);
+        mouse.pressMouse(MouseButton.PRIMARY);
+        mouse.releaseMouse(MouseButton.PRIMARY);
     }
 
     /** The headless robot's moves do not say that its button is down, so it is not used. */

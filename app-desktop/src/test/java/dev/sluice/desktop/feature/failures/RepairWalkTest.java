@@ -149,10 +149,10 @@ class RepairWalkTest {
         console.eventually(() -> assertThat(console.row("Bend OR")).contains("Bend", "OR"));
         console.snapshot("repair-suggestions");
 
-        int can = idOfRowWith(Stream.of("Alumi-Tek"));
+        int can = idOfRowWith("Alumi-Tek");
         correct("ounces", can, SIZES.get(can % 7));
         console.sees("Learned from you");
-        int reversed = idOfRowWith(STATES.stream().map(state -> "/" + state.toLowerCase(Locale.ROOT)));
+        int reversed = idOfRowWith("/or");
         correct("batch", reversed, batch(reversed));
         console.find(Label.class, "1,000 would pass");
         console.snapshot("repair-learned");
@@ -175,11 +175,9 @@ class RepairWalkTest {
     }
 
     /** The grid names a row by its line, which follows the header. */
-    private int idOfRowWith(Stream<String> texts) {
-        List<String> row = texts.map(console::row)
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElseThrow();
+    private int idOfRowWith(String text) {
+        List<String> row = console.row(text);
+        assertThat(row).as("A row with %s in:%n%s", text, console.text()).isNotEmpty();
         return Integer.parseInt(row.getFirst()) - 1;
     }
 
@@ -234,8 +232,12 @@ class RepairWalkTest {
         return "0.0" + (40 + id % 53);
     }
 
+    /**
+     * Which failures are newest, and so in the grid, differs from run to run. The corrected batch is one of Oregon, so
+     * each of those has a short lot, from which the leading zeros can be learned.
+     */
     private static int lot(int id) {
-        return id * 7 % 1500;
+        return id * 7 % (id % 5 == 0 ? 1000 : 1500);
     }
 
     private static String batch(int id) {
