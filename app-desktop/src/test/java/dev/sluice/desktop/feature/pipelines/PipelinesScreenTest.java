@@ -264,12 +264,17 @@ class PipelinesScreenTest {
     void importsANodeMapAndLetsItsProblemsBeFixedOnTheCanvas() throws IOException {
         console.click(new CatalogScope.Project(project).path() + "  ›");
         console.choosers().answerWith(Files.writeString(folder.resolve("legacy.json"), """
-                {"out": {"type": "end", "target_id": "audit", "name": "Audit log"},
+                {"out": {"type": "end", "target_id": "audit", "name": "Audit log", "message": "Done"},
+                 "sort": {"type": "condition-branching", "name": "Sort by size", "filters": {
+                          "big": {"filter": {"check": {"key": "size", "operator": "gt", "value": 9}}, "next": ["tag"]},
+                          "off": {"filter": {}, "next": ["out"]}}},
                  "tag": {"type": "transformation", "transformation_fn": "Transformation.JSON.add_key", "input_type": "JSON",
                          "transformation_params": {"key": "$.seen", "value": true}, "next": ["out", "gone"]}}
                 """));
+        console.shrink();
         console.click("Import and export");
         console.click("Import a Data Nadhi node map…");
+        console.sees("Can route differently", "Rewritten to route as before", "In Sort by size");
         console.choose("Connector of audit", "local-objects");
         console.snapshot("editor-import-map");
         console.click("Create");
@@ -282,7 +287,11 @@ class PipelinesScreenTest {
         console.click("Publish version 2");
         console.sees("Version 2", "Active");
         JsonNode definition = saved(project.pipeline("legacy")).definition();
-        assertThat(definition.path("startNodeId").asText()).isEqualTo("tag");
+        assertThat(definition.path("startNodeId").asText()).isEqualTo("sort");
+        assertThat(definition
+                        .at("/nodes/sort/filters/off/filter/check/operator")
+                        .asText())
+                .isEqualTo("not_exists");
         assertThat(definition.at("/targets/audit/connector").asText()).isEqualTo("local-objects");
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Bundle;
+import dev.sluice.domain.nadhi.NodeMapImport;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A pipeline as Data Nadhi keeps it: nodes by their ids, without a start node or the settings of its targets. */
-record NodeMap(String file, ObjectNode nodes) {
+record NodeMap(String file, ObjectNode nodes, NodeMapImport imported) {
 
     /** Throws an {@link IOException}, with a message for people, if the document is something else. */
     static NodeMap of(String file, JsonNode document) throws IOException {
@@ -27,7 +28,7 @@ record NodeMap(String file, ObjectNode nodes) {
                     file
                             + " is not a node map. Each of its keys must be a node's id, and each value an object with a type.");
         }
-        return new NodeMap(file, nodes);
+        return new NodeMap(file, nodes, NodeMapImport.convert(nodes));
     }
 
     /** All the nodes, those that nothing leads to first. */
@@ -41,8 +42,13 @@ record NodeMap(String file, ObjectNode nodes) {
                 .toList();
     }
 
+    String nameOf(String id) {
+        return nodes.path(id).path("name").asText(id);
+    }
+
     List<String> targetIds() {
-        return nodes.valueStream()
+        return imported.nodes()
+                .valueStream()
                 .map(node -> node.path("target_id"))
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::textValue)
@@ -52,7 +58,7 @@ record NodeMap(String file, ObjectNode nodes) {
 
     ObjectNode body(String start, Function<String, JsonNode> target) {
         ObjectNode body = Json.object().put("active", true).put("startNodeId", start);
-        body.set("nodes", nodes.deepCopy());
+        body.set("nodes", imported.nodes().deepCopy());
         ObjectNode targets = body.putObject("targets");
         targetIds().forEach(id -> targets.set(id, target.apply(id)));
         return body;

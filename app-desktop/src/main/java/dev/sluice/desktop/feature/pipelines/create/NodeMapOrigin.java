@@ -6,13 +6,16 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PropertyGrid;
+import dev.sluice.domain.nadhi.RoutingNote;
 import dev.sluice.domain.target.ConnectorType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -22,7 +25,7 @@ import javafx.scene.layout.VBox;
 
 /**
  * Makes a pipeline from a Data Nadhi node map. It asks for what a map lacks: the start node and the targets'
- * connectors.
+ * connectors. It also shows what the import has to say about the routing.
  */
 public final class NodeMapOrigin implements PipelineOrigin {
 
@@ -65,7 +68,32 @@ public final class NodeMapOrigin implements PipelineOrigin {
         scroll.setMaxHeight(300);
         String help = "The map has " + Formats.count(map.nodes().size(), "node")
                 + ". Say where records start, and which connector each target uses. A collection or a table is named after its target; you can change that on the canvas.";
-        return new VBox(10, Labels.paragraph(help, "muted"), scroll);
+        var notes = new VBox(10);
+        addNotes(notes, "Can route differently", false);
+        addNotes(notes, "Rewritten to route as before", true);
+        var view = new VBox(10, Labels.paragraph(help, "muted"), scroll);
+        if (!notes.getChildren().isEmpty()) {
+            ScrollPane said = Layouts.scrolling(notes);
+            said.setMaxHeight(240);
+            scroll.setMaxHeight(130);
+            view.getChildren().add(said);
+        }
+        return view;
+    }
+
+    private void addNotes(VBox column, String heading, boolean keepsRouting) {
+        List<RoutingNote> notes = map.imported().notes().keySet().stream()
+                .filter(note -> note.keepsRouting() == keepsRouting)
+                .toList();
+        if (!notes.isEmpty()) {
+            column.getChildren().add(Labels.of(heading, "section-title"));
+        }
+        for (RoutingNote note : notes) {
+            String names = Objects.requireNonNull(map.imported().notes().get(note)).stream()
+                    .map(map::nameOf)
+                    .collect(Collectors.joining(", ", "In ", ""));
+            column.getChildren().add(new VBox(2, Labels.paragraph(note.message()), Labels.paragraph(names, "muted")));
+        }
     }
 
     @Override
