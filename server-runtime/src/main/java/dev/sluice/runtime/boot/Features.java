@@ -83,7 +83,7 @@ final class Features {
         catalog.connectorRoutes().addTo(routes, targets::check, pullDrivers::check);
 
         var workflows = new Workflows(platform.temporal(), catalog.pipelines(), platform.scheduler());
-        var events = new EventsModule(platform.settings(), platform.mongo().database(), workflows);
+        var events = new EventsModule(platform.settings(), platform.mongo(), workflows);
         closeAtStop.accept(events);
 
         var runs = new RunStore(platform.mongo());

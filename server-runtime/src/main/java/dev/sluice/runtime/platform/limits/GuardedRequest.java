@@ -115,6 +115,14 @@ final class GuardedRequest extends Request.Wrapper {
         awaitsBody = chunk == null;
         idleTicks = 0;
         lagBytes = Math.max(0, lagBytes - bytes);
+        return reserve(bytes);
+    }
+
+    /** Counts bytes that the request holds in memory. False if it has been refused. */
+    synchronized boolean reserve(long bytes) {
+        if (refused) {
+            return false;
+        }
         received += bytes;
         if (received > RequestLimits.SMALL_BODY_BYTES && !ended && getAttribute(RequestGuard.STREAMED) == null) {
             reservedBytes += bytes;

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.ConnectionMetaData;
@@ -50,6 +51,12 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     public static InputStream streamedBody(ServletRequest request) throws IOException {
         request.setAttribute(STREAMED, true);
         return request.getInputStream();
+    }
+
+    /** Counts what a handler makes of a body towards the memory limit. False if the request has been refused. */
+    public static boolean reserve(ServletRequest request, long bytes) {
+        return Request.as(ServletContextRequest.getServletContextRequest(request), GuardedRequest.class)
+                .reserve(bytes);
     }
 
     void install(Server server) {

@@ -40,7 +40,10 @@ final class OpenApi {
     private void add(Routes.ExternalRoute route) {
         String scheme = route.credential() == Routes.Credential.API_KEY ? "apiKey" : "webhookToken";
         ObjectNode operation = operation(route.path(), "post", route.summary(), scheme);
-        content(operation.putObject("requestBody"), JSON, typed("object"));
+        content(
+                operation.putObject("requestBody"),
+                route.takesBytes() ? BYTES : JSON,
+                route.takesBytes() ? Json.object() : typed("object"));
         content(operation.withObject("/responses/200"), JSON, typed("object"));
     }
 

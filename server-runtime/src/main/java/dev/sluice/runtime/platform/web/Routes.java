@@ -43,7 +43,7 @@ public final class Routes {
 
     record TypedRoute(Endpoint<?, ?> endpoint, BiConsumer<Context, RequestAuthenticator> handler) {}
 
-    record ExternalRoute(String path, String summary, Credential credential, Handler handler) {}
+    record ExternalRoute(String path, String summary, Credential credential, boolean takesBytes, Handler handler) {}
 
     /** The credential that an external route checks, for the OpenAPI document. */
     public enum Credential {
@@ -81,8 +81,14 @@ public final class Routes {
 
     /** A POST route in another system's format, at a whole path. The handler must check the credential itself. */
     public void external(String path, String summary, Credential credential, Function<Context, Object> handler) {
-        external.add(
-                new ExternalRoute(path, summary, credential, http -> ResponseWriter.json(http, handler.apply(http))));
+        external.add(new ExternalRoute(
+                path, summary, credential, false, http -> ResponseWriter.json(http, handler.apply(http))));
+    }
+
+    /** As {@link #external}, for a route whose body is not JSON. */
+    public void externalBytes(String path, String summary, Credential credential, Function<Context, Object> handler) {
+        external.add(new ExternalRoute(
+                path, summary, credential, true, http -> ResponseWriter.json(http, handler.apply(http))));
     }
 
     /**

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Serves the routes. Only {@code /health}, signing in and the routes that check their own callers need no token. */
+/** Serves the routes. Only {@code /}, {@code /health}, signing in and the routes that check their own callers need no token. */
 public final class WebServer implements AutoCloseable {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -61,7 +61,10 @@ public final class WebServer implements AutoCloseable {
                     DOCUMENT,
                     http -> ResponseWriter.json(
                             http, authenticator.caller(http).runAs(() -> document(routes, mounted))));
-            config.routes.get("/health", http -> ResponseWriter.json(http, Map.of("status", "ok")));
+            // Data Nadhi's SDK asks for / to learn that it can send again.
+            for (String path : List.of("/health", "/")) {
+                config.routes.get(path, http -> ResponseWriter.json(http, Map.of("status", "ok")));
+            }
             config.routes.get(
                     "/metrics",
                     http -> http.result(authenticator.caller(http).runAs(metrics))
@@ -113,7 +116,7 @@ public final class WebServer implements AutoCloseable {
      */
     private static ObjectNode document(Routes routes, Set<String> mounted) {
         ObjectNode document = OpenApi.of(routes);
-        Set<String> named = new HashSet<>(Set.of("GET /health", "GET /metrics", "GET " + DOCUMENT));
+        Set<String> named = new HashSet<>(Set.of("GET /", "GET /health", "GET /metrics", "GET " + DOCUMENT));
         document.path("paths")
                 .forEachEntry((path, operations) -> operations.forEachEntry(
                         (method, _) -> named.add(method.toUpperCase(Locale.ROOT) + " " + path)));

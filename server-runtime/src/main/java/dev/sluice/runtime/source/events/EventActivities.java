@@ -43,11 +43,11 @@ record EventActivities(
         LivePipeline pipeline = pipelines.version(batch.pipelineId(), batch.pipelineVersion());
         List<Event> events = inbox.read(claim);
 
-        // A request that was repeated with its Idempotency-Key may be here twice, or have failed before.
+        // An event that was repeated under the same id may be here twice, or have failed before.
         Map<String, Message> messages = new LinkedHashMap<>();
         for (Event event : keys.restoreTimes(events)) {
             Metadata metadata = Metadata.ofEvent(pipeline.ids(), event.messageId(), event.receivedAt());
-            messages.putIfAbsent(event.messageId(), Message.ofEvent(metadata, event.data()));
+            messages.putIfAbsent(event.messageId(), event.toMessage(metadata));
         }
         var attempt = new Attempt(pipeline, EventWorkflow.NAME, claim.workflowId(), batch.batchId());
         // Events cannot wait for a target without filling the inbox, so an outage turns them into failure logs.

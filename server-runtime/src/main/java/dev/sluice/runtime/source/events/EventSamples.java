@@ -64,6 +64,9 @@ public final class EventSamples {
         List<KeptEvent> kept = new ArrayList<>();
         int bytesLeft = BYTES_OF_A_BATCH;
         for (Message event : events) {
+            if (!(event.content() instanceof Message.Parsed)) {
+                continue;
+            }
             bytesLeft -= Json.bytes(event.content().original()).length;
             if (bytesLeft < 0 || kept.size() == EVENTS) {
                 break;

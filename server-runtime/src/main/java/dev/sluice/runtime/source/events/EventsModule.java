@@ -1,9 +1,9 @@
 package dev.sluice.runtime.source.events;
 
-import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.platform.health.HealthMonitor;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.source.spi.EventSink;
 import dev.sluice.runtime.work.BatchRunner;
@@ -17,19 +17,21 @@ public final class EventsModule implements AutoCloseable {
     private final Inbox inbox;
     private final IdempotencyKeys keys;
     private final InboxWriter writer;
+    private final InboxWriter atomicWriter;
     private final EventDispatcher dispatcher;
 
-    public EventsModule(Settings settings, MongoDatabase database, Workflows workflows) {
+    public EventsModule(Settings settings, Mongo mongo, Workflows workflows) {
         this.settings = settings;
         this.workflows = workflows;
-        inbox = new Inbox(database);
-        keys = new IdempotencyKeys(database);
-        writer = new InboxWriter(inbox, keys, workflows.scheduler());
+        inbox = new Inbox(mongo.database());
+        keys = new IdempotencyKeys(mongo.database());
+        writer = new InboxWriter(inbox::add, keys, workflows.scheduler());
+        atomicWriter = new InboxWriter(events -> inbox.addAtomically(mongo, events), keys, workflows.scheduler());
         dispatcher = new EventDispatcher(inbox, workflows, settings.events().maxBacklog());
     }
 
     public EventSink sink(HealthMonitor health) {
-        return new InboxSink(workflows.pipelines(), new EventIdGenerator(), dispatcher, writer, health);
+        return new InboxSink(workflows.pipelines(), new EventIdGenerator(), dispatcher, writer, atomicWriter, health);
     }
 
     public void register(BatchRunner runner, EventSamples samples) {
@@ -59,5 +61,6 @@ public final class EventsModule implements AutoCloseable {
 
         dispatcher.close();
         writer.close();
+        atomicWriter.close();
     }
 }

@@ -61,7 +61,8 @@ final class IdempotencyKeys {
                                 event.messageId(),
                                 Instant.EPOCH.plus(known.getLong(MICROS), ChronoUnit.MICROS),
                                 event.requestId(),
-                                event.data()))
+                                event.data(),
+                                event.rejection()))
                         .orElse(event))
                 .toList();
     }

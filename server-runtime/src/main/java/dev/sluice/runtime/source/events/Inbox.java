@@ -12,6 +12,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.events.InboxClaims.Claim;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -66,8 +67,18 @@ public final class Inbox {
         return claims;
     }
 
-    /** One journaled write. */
+    /** One journaled write. A crash may leave only some of its chunks. */
     void add(Map<String, List<byte[]>> eventsByPipeline) {
+        chunks.insertMany(toChunks(eventsByPipeline));
+    }
+
+    /** One transaction, so a crash leaves all of the events or none. */
+    void addAtomically(Mongo mongo, Map<String, List<byte[]>> eventsByPipeline) {
+        List<Document> documents = toChunks(eventsByPipeline);
+        mongo.transaction(session -> chunks.insertMany(session, documents));
+    }
+
+    private List<Document> toChunks(Map<String, List<byte[]>> eventsByPipeline) {
         List<Document> documents = new ArrayList<>();
         eventsByPipeline.forEach((pipelineId, events) -> {
             for (InboxChunk chunk : InboxChunk.pack(events)) {
@@ -79,7 +90,7 @@ public final class Inbox {
                         .append("events", lines));
             }
         });
-        chunks.insertMany(documents);
+        return documents;
     }
 
     /** The oldest events that are in none of the {@code open} batches, as the claim that would make them the next. */

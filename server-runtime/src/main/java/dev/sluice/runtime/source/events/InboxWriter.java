@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ final class InboxWriter implements AutoCloseable {
     private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration LINGER = Duration.ofMillis(8);
 
-    private final Inbox inbox;
+    private final Consumer<Map<String, List<byte[]>>> inbox;
     private final IdempotencyKeys keys;
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
     private final Semaphore groupComplete = new Semaphore(0);
@@ -49,24 +50,22 @@ final class InboxWriter implements AutoCloseable {
     }
 
     private record Request(
-            String pipelineId,
-            List<byte[]> events,
+            Map<String, List<byte[]>> eventsByPipeline,
             @Nullable KeyedRequest keyed,
             long since,
             CompletableFuture<Result> result) {}
 
-    InboxWriter(Inbox inbox, IdempotencyKeys keys, Scheduler scheduler) {
+    /** {@code inbox} makes one write of events, by the id of their pipeline. */
+    InboxWriter(Consumer<Map<String, List<byte[]>>> inbox, IdempotencyKeys keys, Scheduler scheduler) {
         this.keys = keys;
         this.inbox = inbox;
         writing = scheduler.onPlatformThreads().after("write to the inbox", Duration.ZERO, this::run);
         scheduler.every("time out inbox writes", Duration.ofSeconds(1), this::giveUpOnOverdue);
     }
 
-    Result store(String pipelineId, List<Event> events) {
-        List<byte[]> lines = new ArrayList<>(events.size());
-        events.forEach(event -> lines.add(Json.bytes(event)));
-        var request =
-                new Request(pipelineId, lines, KeyedRequest.of(events), System.nanoTime(), new CompletableFuture<>());
+    /** The events were written with {@link Json#bytes}. */
+    Result store(Map<String, List<byte[]>> eventsByPipeline, @Nullable KeyedRequest keyed) {
+        var request = new Request(eventsByPipeline, keyed, System.nanoTime(), new CompletableFuture<>());
         waiting.add(request);
         if (waiting.size() + 1 >= expected) {
             groupComplete.release();
@@ -137,11 +136,12 @@ final class InboxWriter implements AutoCloseable {
             Map<String, List<byte[]>> byPipeline = new HashMap<>();
             group.stream()
                     .filter(refused.negate())
-                    .forEach(request -> byPipeline
-                            .computeIfAbsent(request.pipelineId(), _ -> new ArrayList<>())
-                            .addAll(request.events()));
+                    .forEach(request -> request.eventsByPipeline()
+                            .forEach((pipelineId, events) -> byPipeline
+                                    .computeIfAbsent(pipelineId, _ -> new ArrayList<>())
+                                    .addAll(events)));
             if (!byPipeline.isEmpty()) {
-                inbox.add(byPipeline);
+                inbox.accept(byPipeline);
             }
             return request -> refused.test(request) ? Result.KEY_TAKEN : Result.STORED;
         } catch (RuntimeException | OutOfMemoryError e) {

@@ -25,6 +25,9 @@ record KeyedRequest(String id, Instant receivedAt, String digest) {
         String all = digest;
         for (Event event : events) {
             all = Digests.sha256(all, event.messageId(), Json.sortedText(event.data()));
+            if (event.rejection() != null) {
+                all = Digests.sha256(all, String.valueOf(event.rejection().text()));
+            }
         }
         return new KeyedRequest(id, receivedAt, all);
     }

@@ -2,9 +2,7 @@ package dev.sluice.runtime.source.http;
 
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
-import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.auth.apikey.ApiKeys;
-import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.platform.web.RequestBodies;
@@ -14,12 +12,17 @@ import dev.sluice.runtime.source.spi.Source;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Takes events that clients post over HTTP. With a warm cache, a request reads nothing from MongoDB. */
 public record HttpEventSource(ApiKeys keys, Pipelines pipelines, EventSink sink) implements Source {
     private static final String PATH = "/api/entities/pipeline/trigger";
     private static final String KEY_HEADER = "x-datanadhi-api-key";
-    private static final String STARTED = "Started Processing";
+
+    /** The present SDK writes the first, and EchoPost, its agent that sends again after an outage, the second. */
+    private static final List<String> SDK_KEY_HEADERS = List.of("DATANADHI_API_KEY", "DATANADHI-API-KEY", KEY_HEADER);
+
+    static final String STARTED = "Started Processing";
 
     private record Accepted(String message, String messageId) {}
 
@@ -37,21 +40,40 @@ public record HttpEventSource(ApiKeys keys, Pipelines pipelines, EventSink sink)
                 "Send many events: {\"pipeline_id\", \"logs\"}",
                 Routes.Credential.API_KEY,
                 http -> new AcceptedBatch(STARTED, accept(http, true)));
+        var sdk = new SdkRoutes(sink);
+        routes.external(
+                "/log",
+                "Send one event to several pipelines: {\"pipelines\", \"log_data\"}",
+                Routes.Credential.API_KEY,
+                http -> sdk.log(http, authenticate(http, SDK_KEY_HEADERS)));
+        routes.externalBytes(
+                "/upload",
+                "Send events as gzipped JSON Lines, each as for /log",
+                Routes.Credential.API_KEY,
+                http -> sdk.upload(http, authenticate(http, SDK_KEY_HEADERS)));
+    }
+
+    static @Nullable String idempotencyKey(Context http) {
+        return header(http, "Idempotency-Key").orElse(null);
     }
 
     private List<String> accept(Context http, boolean batch) {
-        Project project = header(http, KEY_HEADER)
-                .flatMap(keys::verify)
-                .orElseThrow(() -> new ApiException(
-                        ErrorCode.UNAUTHORIZED, "The API key in " + KEY_HEADER + " is missing, wrong or revoked."));
+        ProjectPipelines project = authenticate(http, List.of(KEY_HEADER));
         TriggerRequest trigger = batch
                 ? TriggerRequest.batch(RequestBodies.bytes(http, TriggerRequest.BATCH_MIB))
                 : TriggerRequest.single(RequestBodies.bytes(http, TriggerRequest.EVENT_MIB));
-        LivePipeline pipeline = pipelines
-                .find(project, trigger.pipelineCode())
-                .orElseThrow(() -> ApiException.notFound("The key's project, " + project.ref() + ", has no pipeline \""
-                        + Values.truncate(trigger.pipelineCode(), 80) + "\"."));
-        return sink.append(pipeline, header(http, "Idempotency-Key").orElse(null), trigger.records(), batch);
+        return sink.append(project.require(trigger.pipelineCode()), idempotencyKey(http), trigger.records(), batch);
+    }
+
+    private ProjectPipelines authenticate(Context http, List<String> keyHeaders) {
+        for (String name : keyHeaders) {
+            Optional<Project> project = header(http, name).flatMap(keys::verify);
+            if (project.isPresent()) {
+                return new ProjectPipelines(pipelines, project.get());
+            }
+        }
+        throw new ApiException(
+                ErrorCode.UNAUTHORIZED, "The API key in " + keyHeaders.getFirst() + " is missing, wrong or revoked.");
     }
 
     private static Optional<String> header(Context http, String name) {

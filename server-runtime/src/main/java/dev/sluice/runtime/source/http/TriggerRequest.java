@@ -55,7 +55,7 @@ record TriggerRequest(String pipelineCode, List<ObjectNode> records) {
         return body.get(body.hasNonNull(name) ? name : otherName);
     }
 
-    private static ObjectNode record(JsonNode value, String name) {
+    static ObjectNode record(JsonNode value, String name) {
         if (!(value instanceof ObjectNode record)) {
             throw ApiException.invalid(name + " must be an object, and is " + Values.kind(value) + ".");
         }

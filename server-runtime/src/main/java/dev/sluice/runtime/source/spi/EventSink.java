@@ -18,4 +18,10 @@ public interface EventSink {
      */
     List<String> append(
             LivePipeline pipeline, @Nullable String idempotencyKey, List<ObjectNode> records, boolean numbered);
+
+    /**
+     * As {@link #append}, for events of any of one project's pipelines. Events for several pipelines are stored for all
+     * or for none, also across a crash. An inactive pipeline takes only events that have a rejection.
+     */
+    List<String> appendAll(@Nullable String idempotencyKey, List<AddressedEvent> events);
 }
