@@ -68,7 +68,6 @@ final class NodeConverter {
     }
 
     private void transformation(ObjectNode node) {
-        keepSettings(node, Steps.FUNCTION, Steps.PARAMETERS, "next");
         separateLinks(node.path("next"));
         String written = node.path(Steps.FUNCTION).textValue();
         if (written == null) {
@@ -76,10 +75,11 @@ final class NodeConverter {
         }
         String function = written.startsWith(PREFIX) ? written.substring(PREFIX.length()) : written;
         if (!function.equals(ADD_KEY) && !function.equals(REMOVE_KEY)) {
+            // Its author may have added it there, perhaps to hide a value, so it is never dropped.
             notes.accept(RoutingNote.UNKNOWN_FUNCTION);
-            passOn(node, node.has("next") ? node.path("next") : Json.array());
             return;
         }
+        keepSettings(node, Steps.FUNCTION, Steps.PARAMETERS, "next");
         node.put(Steps.FUNCTION, PREFIX + function);
         if (node.path(Steps.PARAMETERS) instanceof ObjectNode parameters) {
             keep(parameters, function.equals(ADD_KEY) ? List.of("key", "value") : List.of("key"));

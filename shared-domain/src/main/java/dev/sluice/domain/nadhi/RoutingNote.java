@@ -6,6 +6,10 @@ public enum RoutingNote {
             false,
             "A filter is malformed, or orders against text that Sluice would read as a key. An empty check stands in its"
                     + " place, and the pipeline is inactive until you fill it in."),
+    UNKNOWN_FUNCTION(
+            false,
+            "Data Nadhi has no such function unless you added it. The step is kept, and runs if Sluice has"
+                    + " one of that name. Otherwise the pipeline is inactive until you replace or remove it."),
     OTHER_BRANCHES_GO_ON(
             false,
             "If a filter fails, as when it orders text against a number, Data Nadhi takes none of the node's branches."
@@ -32,7 +36,7 @@ public enum RoutingNote {
                     + " Again, so an event can still arrive twice."),
     IGNORED_SETTING(
             true, "Settings that Data Nadhi ignores are left out, such as an or beside an and, or an end's message."),
-    UNKNOWN_FUNCTION(true, "Data Nadhi has no such function, so the node passes events on unchanged."),
+
     UNKNOWN_TYPE(true, "Data Nadhi has no such type of node, so events stop here, and count as filtered."),
     TRUE_IS_ONE(true, "In Data Nadhi true equals 1, and false equals 0. The check now names both."),
     PLAIN_TEXT(

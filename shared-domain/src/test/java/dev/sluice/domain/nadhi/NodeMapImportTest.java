@@ -135,6 +135,27 @@ class NodeMapImportTest {
     }
 
     @Test
+    void aStepThatDataNadhiLacksIsNeverDropped() {
+        String map = """
+        {'n0': {'type': 'transformation', 'transformation_fn': 'Transformation.JSON.%s',
+                'transformation_params': {'key': 'card'}, 'next': ['a']},
+         'a': {'type': 'end', 'target_id': 'a'}}""";
+        NodeMapImport known = NodeMapImport.convert(json(map.formatted("mask")));
+        NodeMapImport unknown = NodeMapImport.convert(json(map.formatted("scramble")));
+
+        assertThat(results(pipeline(known), json("{'card': '4111222233334444'}")))
+                .singleElement()
+                .asString()
+                .startsWith("a ")
+                .doesNotContain("41112222");
+        assertThatThrownBy(() -> pipeline(unknown))
+                .isInstanceOf(InvalidSpecException.class)
+                .hasMessageContaining("scramble");
+        assertThat(List.of(known.notes(), unknown.notes()))
+                .containsOnly(Map.of(RoutingNote.UNKNOWN_FUNCTION, Set.of("n0")));
+    }
+
+    @Test
     void aMapThatMeansTheSameInBothIsUnchanged() {
         ObjectNode map = map("""
                 'paid': {'filter': {'and': [{'check': {'key': '$.order.state', 'operator': 'et', 'value': 'paid'}},

@@ -15,13 +15,8 @@ final class RandomNodeMaps {
             List.of("a", "$.a", "b", "$.b", "$.a.b", "$.a[0]", "a.b", "$meta.messageId", "$['a']", "$.", "$.a..it's\\");
     private static final List<String> OPERATORS =
             List.of("et", "et", "et", "ne", "ne", "gt", "gte", "lt", "lte", "exists", "not_exists", "in", "contains");
-    private static final List<String> FUNCTIONS = List.of(
-            "Transformation.JSON.add_key",
-            "JSON.add_key",
-            "Transformation.JSON.remove_key",
-            "JSON.remove_key",
-            "add_key",
-            "Transformation.JSON.mask");
+    private static final List<String> FUNCTIONS =
+            List.of("Transformation.JSON.add_key", "JSON.add_key", "Transformation.JSON.remove_key", "JSON.remove_key");
     private static final List<JsonNode> VALUES =
             Json.read("""
             [null, true, false, 0, 1, 1.0, 7, -2.5, "", "1", "x", [1], [true], ["x"], {"b": 1}, {"b": "x"}, "$.b", "$.a[0]",
